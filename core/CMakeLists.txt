@@ -1,0 +1,20 @@
+find_package(glm REQUIRED GLOBAL)
+find_package(fmt REQUIRED GLOBAL)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(hwy REQUIRED GLOBAL)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED GLOBAL)
+
+joule_add_headers(joule_plain_headers)
+
+joule_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
+add_library(joule_core SHARED ${sources})
+set_target_properties(joule_core PROPERTIES OUTPUT_NAME joule-core EXPORT_NAME core)
+target_include_directories(joule_core PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:include/joule>)
+target_compile_features(joule_core PUBLIC cxx_std_20)
+target_link_libraries(joule_core
+    PUBLIC glm::glm
+    PRIVATE fmt::fmt Eigen3::Eigen hwy::hwy nlohmann_json::nlohmann_json TBB::tbb)
+target_precompile_headers(joule_core REUSE_FROM joule_plain_headers)
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS JOULE_VERSION="${PROJECT_VERSION}")

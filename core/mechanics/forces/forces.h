@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/mechanics/model.h"
+#include "core/scene/signal.h"
+
+#include <memory>
+#include <optional>
+#include <span>
+
+namespace joule {
+
+/// What the forces do to one body at one moment.
+struct Load {
+    Vec3 force{0};
+    /// About the centre, in the world's frame.
+    Vec3 torque{0};
+    /// Power that drives, wind, currents and the user's hand put into the ledger here, W.
+    double supplied = 0;
+    /// Power that dampers and drag turn into heat here, W.
+    double dissipated = 0;
+};
+
+/// Potential energy by kind, J.
+struct Potentials {
+    double gravity = 0; ///< −m·g·x: zero at the origin
+    double springs = 0;
+    double gravitation = 0;
+    double electric = 0;
+    double buoyancy = 0;
+
+    double total() const { return gravity + springs + gravitation + electric + buoyancy; }
+};
+
+/// The user's hand: draws a point of a body towards a target.
+struct Pull {
+    Anchor at{};
+    Vec3 target{0};
+};
+
+/// Every force but uniform gravity and those of contacts and constraints, for all engines alike.
+/// Along any motion, d(kinetic + potential)/dt = Σ (supplied − dissipated).
+class Forces {
+public:
+    /// Both outlive this.
+    Forces(const Model& model, Inputs& inputs);
+    Forces(const Forces&) = delete;
+    Forces& operator=(const Forces&) = delete;
+    ~Forces();
+
+    /// False when `evaluate` would give only zeros, so that an engine can skip it.
+    bool any() const;
+    /// Overwrites one load a body. In a planar world the loads lie in the plane. An engine that treats
+    /// springs in a way of its own leaves them out.
+    void evaluate(double time, std::span<const BodyState> states, std::span<Load> loads,
+                  bool withSprings = true);
+    Potentials potentials(std::span<const BodyState> states);
+
+    /// Tension positive, damping included.
+    static double tension(const Spring& spring, std::span<const BodyState> states);
+    /// The speed that the motor of `Model::joints[joint]` aims for, rad/s.
+    double motorSpeed(std::size_t joint, double time) const;
+
+    void setPull(const std::optional<Pull>& pull);
+    const std::optional<Pull>& pull() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace joule

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/mechanics/engine.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace joule {
+
+/// Thrown by a method that meets something it cannot solve, such as a ball that comes to rest.
+/// It has left the world's states and ledger valid at `time`, within the step, where `contact` carries on.
+class Handover : public std::runtime_error {
+public:
+    /// The reason reads like `ball1 comes to rest on floor`.
+    Handover(double when, const std::string& reason) : std::runtime_error(reason), time(when) {}
+    double time;
+};
+
+// The core's methods. Each starts from the world's present states at `time`.
+std::unique_ptr<Engine> makeOdeMethod(World& world, double time);
+std::unique_ptr<Engine> makeEventsMethod(World& world, double time);
+std::unique_ptr<Engine> makeContactMethod(World& world, double time);
+
+// What keeps a method from starting on a model, naming the object; nothing if it can. `contact` always can.
+std::optional<std::string> odeObstacle(const Model& model);
+std::optional<std::string> eventsObstacle(const Model& model);
+
+/// Chooses among the methods, and passes the run on when one hands over.
+std::unique_ptr<Engine> makeCoreEngine(World& world);
+/// Closed forms, where the scene has one.
+std::unique_ptr<Engine> makeExactEngine(World& world);
+
+} // namespace joule

@@ -1,0 +1,7 @@
+#include "core/scene/types/declare.h"
+
+namespace joule::declare {
+
+Properties bulletProperties() { return {}; }
+
+} // namespace joule::declare

@@ -1,0 +1,45 @@
+#include "core/scene/types/declare.h"
+
+namespace joule {
+
+const Properties& sceneProperties() {
+    using namespace declare;
+    constexpr double largestExactInteger = 9007199254740992.0;
+    static const Properties properties{
+        text("title", "Shown in the window and on charts."),
+        text("notes", "Markdown, shown beside the scene."),
+        number("duration", dim::time, "How long a run lasts.").atLeast(0).byDefault(10),
+        number("dt", dim::time, "The step.").above(0).byDefault(1.0 / 60),
+        integer("seed", "Decides gases, noise and random factors.")
+            .within(0, largestExactInteger)
+            .byDefault(1),
+        number("start_time", dim::time, "The clock at the start of a run.").byDefault(0),
+        record("world", worldProperties(), "What acts on all bodies."),
+        record("solver", solverProperties(), "How the mechanics is solved."),
+        record("view", viewProperties(), "How the editor shows the scene at first."),
+        record("sweep", sweepProperties(), "The experiment that belongs to the scene."),
+        list("lanes",
+             record("lane",
+                    {text("name", "Shown in viewports, charts and tables.").required(),
+                     freeForm("set", "Paths, and the values that this lane gives them.")},
+                    "One way of running the scene."),
+             "Ways of running the scene side by side."),
+        list("plots", record("plot", plotProperties(), "A chart."), "The saved charts."),
+    };
+    return properties;
+}
+
+const std::vector<ObjectType>& objectTypes() {
+    using namespace declare;
+    static const std::vector<ObjectType> types = [] {
+        std::vector<ObjectType> all;
+        for (const auto& group :
+             {bodyTypes(), linkTypes(), forceTypes(), builderTypes(), heatTypes(), controlTypes()}) {
+            all.insert(all.end(), group.begin(), group.end());
+        }
+        return all;
+    }();
+    return types;
+}
+
+} // namespace joule

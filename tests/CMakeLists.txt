@@ -1,0 +1,49 @@
+# Each NAME_test.cpp is a program and a CTest test of that name. Its folder decides what it links.
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+# The work is done in the optimised libraries; tests only have to compile quickly.
+add_compile_options(-O0)
+joule_add_headers(joule_test_headers HEADERS <QTest> LINK Qt6::Test)
+joule_add_headers(joule_widget_test_headers HEADERS <QTest> <QtWidgets/QtWidgets> LINK Qt6::Test Qt6::Widgets)
+
+joule_sources(support_sources support)
+add_library(joule_test_support STATIC ${support_sources})
+target_link_libraries(joule_test_support PUBLIC joule_host Qt6::Test fmt::fmt rapidcheck TBB::tbb)
+target_precompile_headers(joule_test_support REUSE_FROM joule_test_headers)
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+foreach(test IN LISTS tests)
+    cmake_path(GET test STEM name)
+    add_executable(${name} ${test})
+    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${name} PRIVATE joule_test_support)
+
+    set(widgets OFF)
+    if(test MATCHES "^plugins/([a-z_]+)/")
+        target_link_libraries(${name} PRIVATE plugin_${CMAKE_MATCH_1}_code)
+        add_dependencies(${name} plugin_${CMAKE_MATCH_1})
+        get_target_property(libraries plugin_${CMAKE_MATCH_1}_code LINK_LIBRARIES)
+        if(joule_editor IN_LIST libraries)
+            set(widgets ON)
+        endif()
+    elseif(test MATCHES "^editor/")
+        set(widgets ON)
+    endif()
+    if(widgets)
+        target_link_libraries(${name} PRIVATE joule_editor Qt6::Charts)
+        target_precompile_headers(${name} REUSE_FROM joule_widget_test_headers)
+    else()
+        target_precompile_headers(${name} REUSE_FROM joule_test_headers)
+    endif()
+
+    add_test(NAME ${name} COMMAND ${name})
+    # A test never touches the user's own settings, scores or plugins.
+    set(home ${CMAKE_CURRENT_BINARY_DIR}/home/${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
+        "QT_QPA_PLATFORM=offscreen;XDG_CONFIG_HOME=${home}/config;XDG_DATA_HOME=${home}/data;XDG_CACHE_HOME=${home}/cache;RC_PARAMS=seed=1")
+endforeach()
+
+add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+add_subdirectory(bench)

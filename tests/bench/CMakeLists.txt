@@ -1,0 +1,12 @@
+# Each NAME_bench.cpp is a Google Benchmark program. CTest does not run them.
+find_package(benchmark REQUIRED)
+file(GLOB benchmarks CONFIGURE_DEPENDS *_bench.cpp)
+foreach(source IN LISTS benchmarks)
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    target_compile_options(${name} PRIVATE -O1)
+    target_link_libraries(${name} PRIVATE joule_host fmt::fmt benchmark::benchmark TBB::tbb)
+    if(name MATCHES "^editor_")
+        target_link_libraries(${name} PRIVATE joule_editor)
+    endif()
+endforeach()
