@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/scene/scene.h"
+
+#include <string>
+#include <vector>
+
+// A plot is a saved chart: an element of the scene's `plots`.
+namespace joule {
+
+/// A plot of these values, which are known to be valid.
+Record makePlot(Value::Map values);
+/// Channels against time.
+Record timePlot(const std::vector<std::string>& channels);
+
+/// Ready-made plots that suit the scene, the most telling first.
+std::vector<Record> suggestedPlots(const Scene& scene);
+/// The scene's own plots; where it has none, the first few that are suggested.
+std::vector<Record> plotsOf(const Scene& scene);
+/// The plots as a value of the path `plots`.
+Value plotsValue(const std::vector<Record>& plots);
+
+/// What a run has to record for a plot, or for all of `plotsOf`; each channel once.
+std::vector<std::string> plotChannels(const Scene& scene, const Record& plot);
+std::vector<std::string> plotChannels(const Scene& scene);
+
+} // namespace joule

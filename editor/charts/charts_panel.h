@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QWidget>
+
+#include <memory>
+#include <string>
+
+namespace joule::editor {
+
+class Document;
+class Playback;
+
+/// The scene's plots, live.
+class ChartsPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    ChartsPanel(Document& document, Playback& playback, QWidget* parent = nullptr);
+    ~ChartsPanel() override;
+
+    /// Adds a plot of the channel against time, as one step to undo.
+    void plotChannel(const std::string& channel);
+    /// Asks for a file, and writes all charts to it.
+    void exportCharts();
+    /// Asks for a file, and writes all recorded channels to it as CSV.
+    void exportData();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace joule::editor
