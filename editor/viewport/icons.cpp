@@ -1,0 +1,66 @@
+#include "editor/viewport/icons.h"
+
+#include <QFile>
+#include <QGuiApplication>
+#include <QIconEngine>
+#include <QPainter>
+#include <QPalette>
+#include <QPixmapCache>
+#include <QSvgRenderer>
+
+namespace joule::editor {
+namespace {
+
+class InkedIcon : public QIconEngine {
+public:
+    explicit InkedIcon(QString name) : name_(std::move(name)) {}
+
+    QIconEngine* clone() const override { return new InkedIcon(name_); }
+    QString iconName() override { return name_; }
+
+    void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override {
+        const int side = std::min(rect.width(), rect.height());
+        QRect square(0, 0, side, side);
+        square.moveCenter(rect.center());
+        painter->drawPixmap(square,
+                            pixmap(square.size() * painter->device()->devicePixelRatio(), mode, state));
+    }
+
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State /*state*/) override {
+        const auto role = mode == QIcon::Selected ? QPalette::HighlightedText : QPalette::WindowText;
+        const QString ink = QGuiApplication::palette().color(QPalette::Active, role).name();
+        const int side = std::min(size.width(), size.height());
+        const QString key = QStringLiteral("joule/%1/%2/%3/%4").arg(name_, ink).arg(side).arg(mode);
+        QPixmap result;
+        if (side > 0 && !QPixmapCache::find(key, &result)) {
+            result = render(side, ink, mode == QIcon::Disabled ? 0.35 : 1);
+            QPixmapCache::insert(key, result);
+        }
+        return result;
+    }
+
+private:
+    QPixmap render(int side, const QString& ink, double opacity) const {
+        QPixmap result(side, side);
+        result.fill(Qt::transparent);
+        QFile file(QStringLiteral(":/icons/%1.svg").arg(name_));
+        if (file.open(QIODevice::ReadOnly)) {
+            QPixmap solid = result;
+            QPainter drawing(&solid);
+            QSvgRenderer(file.readAll().replace("currentColor", ink.toLatin1())).render(&drawing);
+            drawing.end();
+            QPainter fading(&result);
+            fading.setOpacity(opacity);
+            fading.drawPixmap(0, 0, solid);
+        }
+        return result;
+    }
+
+    QString name_;
+};
+
+} // namespace
+
+QIcon icon(const QString& name) { return QIcon(new InkedIcon(name)); }
+
+} // namespace joule::editor

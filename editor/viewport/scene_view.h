@@ -1,0 +1,60 @@
+#pragma once
+
+#include "editor/viewport/camera.h"
+
+#include <QList>
+#include <QWidget>
+
+#include <memory>
+
+namespace joule::editor {
+
+class Document;
+class Playback;
+
+/// The window's central widget: shows the lanes under one camera, and hands the mouse to a tool.
+/// Every action has an object name, such as `view.fit`.
+class SceneView : public QWidget {
+    Q_OBJECT
+
+public:
+    /// Both outlive it.
+    SceneView(Document& document, Playback& playback, QWidget* parent = nullptr);
+    ~SceneView() override;
+
+    /// The whole View menu, with separators and submenus.
+    QList<QAction*> viewActions() const;
+    /// The few of them that belong in the toolbar.
+    QList<QAction*> toolbarActions() const;
+    /// For the Edit menu: `edit.add_pid` and the like. A right click offers those that apply, and then
+    /// the actions added with `QWidget::addAction`.
+    QList<QAction*> editActions() const;
+
+    /// `select`, `ruler`, `protractor`, `bounds`, or the name of an object type.
+    QString tool() const;
+    void setTool(const QString& name);
+
+    /// That of the first lane, in this widget's coordinates: `camera().toScreen(point)` is where to click.
+    Camera camera() const;
+    /// Takes camera and overlays from the scene's `view`. It does so itself when a scene is opened.
+    void resetView();
+
+    /// The lanes as shown, without selection or handles.
+    QImage image(double pixelRatio = 1);
+    /// PNG or SVG, by the suffix. Throws InputError if it cannot be written.
+    void exportPicture(const QString& file);
+
+signals:
+    void toolChanged(const QString& name);
+    /// One line of plain text for the status bar: how to use the tool, or why an edit was refused.
+    void hintChanged(const QString& text);
+
+protected:
+    bool event(QEvent* event) override;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace joule::editor

@@ -1,0 +1,45 @@
+#include "editor/viewport/view_options.h"
+
+#include <array>
+
+namespace joule::editor {
+namespace {
+
+using Flag = std::pair<const char*, bool ViewOptions::*>;
+constexpr std::array<Flag, 12> flags{{
+    {"grid", &ViewOptions::grid},
+    {"shadows", &ViewOptions::shadows},
+    {"labels", &ViewOptions::labels},
+    {"velocities", &ViewOptions::velocities},
+    {"forces", &ViewOptions::forces},
+    {"contacts", &ViewOptions::contacts},
+    {"sleeping", &ViewOptions::sleeping},
+    {"trails", &ViewOptions::trails},
+    {"heat_flows", &ViewOptions::heatFlows},
+    {"wires", &ViewOptions::wires},
+    {"products", &ViewOptions::products},
+    {"body_frame", &ViewOptions::bodyFrame},
+}};
+
+} // namespace
+
+ViewOptions ViewOptions::of(const Scene& scene) {
+    const Record view = scene.settings.record("view");
+    ViewOptions options{.overlaidLanes = view.text("lanes") == "overlaid",
+                        .colourBySpeed = view.text("color_by") == "speed",
+                        .trailTime = view.has("trail_time") ? view.number("trail_time") : infinity};
+    for (const auto& [name, member] : flags) {
+        options.*member = view.flag(name);
+    }
+    return options;
+}
+
+void ViewOptions::store(Record& view) const {
+    view.set("lanes", overlaidLanes ? Value("overlaid") : Value());
+    view.set("color_by", colourBySpeed ? Value("speed") : Value());
+    for (const auto& [name, member] : flags) {
+        view.set(name, this->*member == ViewOptions{}.*member ? Value() : Value(this->*member));
+    }
+}
+
+} // namespace joule::editor

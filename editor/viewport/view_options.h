@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/scene/scene.h"
+
+namespace joule::editor {
+
+/// What is drawn besides the objects. The members are those of a scene's `view`.
+struct ViewOptions {
+    bool overlaidLanes = false;
+    bool colourBySpeed = false;
+    bool grid = true;
+    bool shadows = true;
+    bool labels = false;
+    bool velocities = false;
+    bool forces = false;
+    bool contacts = false;
+    bool sleeping = false;
+    bool trails = false;
+    bool heatFlows = true;
+    bool wires = true;
+    bool products = false;
+    bool bodyFrame = false;
+    double trailTime = infinity; ///< s
+
+    static ViewOptions of(const Scene& scene);
+    /// Into a scene's `view`, defaults left out.
+    void store(Record& view) const;
+};
+
+} // namespace joule::editor
