@@ -1,0 +1,155 @@
+#include "core/scene/types/heat_declare.h"
+
+#include <fmt/format.h>
+
+namespace joule::declare {
+namespace {
+
+Properties construction() {
+    constexpr Dimension conductivity{.name = "thermal conductivity", .unit = "W/(m·K)"};
+    Property layer =
+        record("layer",
+               {
+                   number("thickness", dim::length, "Thickness.").above(0).required(),
+                   choiceFrom("material", materials(), "Gives whichever of the next three is left out."),
+                   number("conductivity", conductivity, "Conductivity.").above(0),
+                   number("density", dim::density, "Mass over volume.").atLeast(0),
+                   number("specific_heat", dim::specificHeat, "Specific heat.").atLeast(0),
+               },
+               "A slab of one material.");
+    return {
+        choiceFrom("preset", readyConstructions(), "A ready construction."),
+        number("u_value", dim::transmittance, "For a massless wall, air to air; 0 is adiabatic.").atLeast(0),
+        list("layers", std::move(layer), "The inside layer first."),
+        number("h_inside", dim::transmittance, "Surface coefficient, radiation included; left out, 7.7.")
+            .above(0),
+        number("h_outside", dim::transmittance,
+               "Left out: 25 to the air, `h_inside` to a room, and full contact with the ground.")
+            .above(0),
+    };
+}
+
+Properties faces() {
+    const Properties face =
+        join({construction(),
+              {reference("outside", {"outdoors", "heat_node"}, "What it faces where it touches no room.")}});
+    return {record("north", face, "Towards -z."), record("south", face, "Towards +z."),
+            record("east", face, "Towards +x."),  record("west", face, "Towards -x."),
+            record("floor", face, "Towards -y."), record("ceiling", face, "Towards +y.")};
+}
+
+void checkConstruction(const Object& room, const std::string& path, const Record& built,
+                       std::vector<Problem>& problems) {
+    const auto complain = [&](const std::string& property, const char* cause) {
+        problems.push_back({.object = room.id, .property = property, .cause = cause});
+    };
+    if (int{built.has("preset")} + int{built.has("u_value")} + int{built.has("layers")} > 1) {
+        complain(path, "give only one of preset, u_value and layers");
+    }
+    const std::vector<Record> layers = built.records("layers");
+    if (built.has("layers") && (layers.empty() || layers.size() > 100)) {
+        complain(path + ".layers", "must hold 1 to 100 layers");
+    }
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+        const Record& layer = layers[i];
+        if (!layer.has("material") &&
+            !(layer.has("conductivity") && layer.has("density") && layer.has("specific_heat"))) {
+            complain(fmt::format("{}.layers.{}", path, i),
+                     "needs a material, or conductivity, density and specific_heat");
+        }
+    }
+}
+
+void checkRoom(const Object& room, const Scene& /*scene*/, std::vector<Problem>& problems) {
+    checkConstruction(room, "construction", room.record("construction"), problems);
+    checkConstruction(room, "partition", room.record("partition"), problems);
+    const Record given = room.record("faces");
+    for (const auto& [name, face] : given.given()) {
+        checkConstruction(room, "faces." + name, given.record(name), problems);
+    }
+}
+
+ObjectType roomType() {
+    constexpr Dimension volumetricCapacity{.name = "heat capacity per volume", .unit = "J/(m³·K)"};
+    return {
+        .name = "room",
+        .help = "A box of well-mixed air. Where two rooms touch, they share a wall.",
+        .properties =
+            {
+                vector("size", dim::length, "Inside; walls take no space.").above(0).required(),
+                position(),
+                number("temperature", dim::temperature, "At the start, of the walls too.").byDefault(20),
+                number("air_changes", dim::none, "Volumes of outdoor air an hour.").atLeast(0).byDefault(0),
+                number("air_capacity", volumetricCapacity, "Of the air.").atLeast(0).byDefault(1206),
+                record("construction", construction(), "Of all six faces; left out, `insulated_brick`."),
+                record("faces", faces(), "Faces that are built otherwise."),
+                record("partition", construction(),
+                       "Of what it shares with rooms later in the scene; left out, as the face."),
+                savedState(),
+            },
+        .channels = {{"temperature", dim::temperature, "Of the air."},
+                     {"surface_temperature", dim::temperature, "Mean over its walls, floor and ceiling."},
+                     {"heat_loss", dim::power, "From the air to walls, openings and ventilation."},
+                     {"solar_gain", dim::power, "Sunlight that enters through its windows."}},
+        .check = checkRoom};
+}
+
+Properties opening(double width, double height, double uValue) {
+    return {
+        inRoom(),
+        choice("wall", {"south", "north", "east", "west"}, "The wall that it is in."),
+        number("offset", dim::length, "Of its centre from the wall's, towards +x or +z.").byDefault(0),
+        number("width", dim::length, "Width.").above(0).byDefault(width),
+        number("height", dim::length, "Height.").above(0).byDefault(height),
+        number("u_value", dim::transmittance, "When shut, air to air.").atLeast(0).byDefault(uValue),
+        signal("open", dim::none, "The share of its area that is open, 0 to 1.").byDefault(0),
+    };
+}
+
+std::vector<ChannelType> openingChannels() {
+    return {{"power", dim::power, "Heat that leaves the room through it, with the air too."},
+            {"open", dim::none, "The share of its area that is open."}};
+}
+
+ObjectType windowType() {
+    const Properties glazing{
+        number("sill", dim::length, "Height of its lower edge above the floor.").atLeast(0).byDefault(0.9),
+        number("g_value", dim::none, "The share of sunlight that it lets in.").within(0, 1).byDefault(0.6),
+    };
+    return {.name = "window",
+            .help = "Glazing in a wall. It lets the sun in, and air when it is open.",
+            .properties = join({opening(1.2, 1.2, 1.4), glazing}),
+            .channels = openingChannels()};
+}
+
+ObjectType doorType() {
+    return {.name = "door",
+            .help = "Leads to whatever lies behind that part of the wall: a room, or outdoors.",
+            .properties = opening(0.9, 2, 2),
+            .channels = openingChannels()};
+}
+
+ObjectType furnitureType() {
+    return {
+        .name = "furniture",
+        .help = "A heat capacity behind a surface.",
+        .properties =
+            {
+                inRoom(),
+                number("mass", dim::mass, "Mass.").above(0).byDefault(50),
+                choiceFrom("material", materials(), "Gives the mass its specific heat.").byDefault("wood"),
+                number("specific_heat", dim::specificHeat, "In place of the material's.").above(0),
+                number("area", dim::area, "The surface that the air touches.").above(0).byDefault(4),
+                number("h", dim::transmittance, "Surface coefficient.").above(0).byDefault(insideFilm),
+                number("temperature", dim::temperature, "At the start; left out, the room's."),
+                drawnAt(),
+            },
+        .channels = {{"temperature", dim::temperature, "Its temperature."},
+                     {"power", dim::power, "Given off to the room."}}};
+}
+
+} // namespace
+
+std::vector<ObjectType> buildingTypes() { return {roomType(), windowType(), doorType(), furnitureType()}; }
+
+} // namespace joule::declare
