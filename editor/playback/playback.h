@@ -1,21 +1,15 @@
 #pragma once
 
-#include "core/mechanics/engine.h"
+#include "core/lab/comparison/lane_record.h"
 #include "editor/document/document.h"
 
 #include <QObject>
 
-#include <functional>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
-
-namespace joule {
-class LaneRun;
-} // namespace joule
 
 namespace joule::editor {
 
@@ -86,10 +80,9 @@ public:
     /// Holds a signal or sets a controller's number from the shown time on, in all lanes, without an edit.
     void adjust(const std::string& path, double value);
 
-    /// Lends the lanes' recordings and scorecards, in the order of `lanes`; null for a lane that could not
-    /// start. They hold what the document's plots ask for; for a plot that is added later, the run is
-    /// repeated up to where it was. Within a slot of `recorded` this never waits; elsewhere for one step.
-    void read(const std::function<void(std::span<const LaneRun* const> runs)>& reader) const;
+    /// The lanes' recordings and scores, in the order of `lanes`. They hold what the document's plots ask
+    /// for; for a plot that is added later, the run is repeated up to where it was, into new records.
+    const LaneRecords& records() const;
 
     /// The channels that `value` knows, in place of those before.
     void watch(const std::vector<std::string>& channels);
