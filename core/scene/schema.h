@@ -29,6 +29,7 @@ enum class Kind : std::uint8_t {
     Signal,    ///< a number, or a record of `signalProperties`
     Record,    ///< a map of `fields`
     List,      ///< any number of `fields.front()`
+    Tuple,     ///< a list with one value for each of `fields`, such as [time, value]
     Free       ///< any value; its reader checks it
 };
 
@@ -48,6 +49,9 @@ struct Property {
     bool isHidden = false;
     /// Unit in which the editor shows a bare number, such as "deg"; empty for the dimension's own.
     std::string displayUnit{};
+    /// Another way to say the same, as density is of mass: a file may give one, and setting one drops the
+    /// other.
+    std::string rival{};
     std::vector<std::string> choices{};
     std::vector<Property> fields{};
 
@@ -58,6 +62,7 @@ struct Property {
     Property atLeast(double limit) &&;
     Property within(double low, double high) &&;
     Property shownIn(std::string_view unit) &&;
+    Property insteadOf(std::string_view other) &&;
 };
 
 using Properties = std::vector<Property>;

@@ -27,7 +27,7 @@ Properties rolling() {
 Properties matter() {
     return {
         number("mass", dim::mass, "Mass; or give `density`.").above(0).byDefault(1),
-        number("density", dim::density, "Mass over volume, in place of `mass`.").above(0),
+        number("density", dim::density, "Mass over volume, in place of `mass`.").above(0).insteadOf("mass"),
     };
 }
 
@@ -87,13 +87,6 @@ std::vector<ChannelType> bodyChannels() {
     return channels;
 }
 
-void checkMatter(const Object& body, const Scene& /*scene*/, std::vector<Problem>& problems) {
-    if (body.has("mass") && body.has("density")) {
-        problems.push_back(
-            {.object = body.id, .property = "density", .cause = "give mass or density, not both"});
-    }
-}
-
 void checkParticle(const Object& particle, const Scene& /*scene*/, std::vector<Problem>& problems) {
     if (particle.has("density")) {
         problems.push_back({.object = particle.id,
@@ -113,7 +106,6 @@ void checkGround(const Object& ground, const Scene& scene, std::vector<Problem>&
 }
 
 void checkGas(const Object& gas, const Scene& scene, std::vector<Problem>& problems) {
-    checkMatter(gas, scene, problems);
     if (!gas.has("region") && !scene.world().has("bounds")) {
         problems.push_back({.object = gas.id,
                             .property = "region",
@@ -137,8 +129,7 @@ ObjectType ballType() {
             .help = "A solid sphere, in planar scenes too.",
             .properties =
                 join({size, motion(), matter(), turning(0.47), couplings(), surface(0.5, 0.8), rolling()}),
-            .channels = bodyChannels(),
-            .check = checkMatter};
+            .channels = bodyChannels()};
 }
 
 ObjectType boxType() {
@@ -147,8 +138,7 @@ ObjectType boxType() {
             .help = "A solid block.",
             .properties =
                 join({size, motion(), matter(), turning(1.05), couplings(), surface(0.5, 0), rolling()}),
-            .channels = bodyChannels(),
-            .check = checkMatter};
+            .channels = bodyChannels()};
 }
 
 ObjectType groundType() {

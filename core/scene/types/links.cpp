@@ -14,8 +14,7 @@ Properties ends() {
 Properties anchors() {
     return {
         vector("from_anchor", dim::length, "Where it holds `from`, in that body's frame.").byDefault(Vec3(0)),
-        vector("to_anchor", dim::length, "Where it holds `to`, in that body's frame, or the world's point.")
-            .byDefault(Vec3(0)),
+        vector("to_anchor", dim::length, "Where it holds `to`, in that body's frame, or the world's point."),
         colour("color", "How it is drawn."),
     };
 }

@@ -14,10 +14,11 @@ const Properties& sceneProperties() {
             .within(0, largestExactInteger)
             .byDefault(1),
         number("start_time", dim::time, "The clock at the start of a run.").byDefault(0),
-        record("world", worldProperties(), "What acts on all bodies."),
-        record("solver", solverProperties(), "How the mechanics is solved."),
-        record("view", viewProperties(), "How the editor shows the scene at first."),
-        record("sweep", sweepProperties(), "The experiment that belongs to the scene."),
+        record("world", worldProperties(), "What acts on all bodies.").byDefault(Value::Map{}),
+        record("solver", solverProperties(), "How the mechanics is solved.").byDefault(Value::Map{}),
+        record("view", viewProperties(), "How the editor shows the scene at first.").byDefault(Value::Map{}),
+        record("sweep", sweepProperties(), "The experiment that belongs to the scene.")
+            .byDefault(Value::Map{}),
         list("lanes",
              record("lane",
                     {text("name", "Shown in viewports, charts and tables.").required(),

@@ -21,7 +21,7 @@ Properties solverProperties() {
             .byDefault(0.5),
     };
     const Properties engines{
-        record("bullet", bulletProperties(), "Settings of the Bullet engine."),
+        record("bullet", bulletProperties(), "Settings of the Bullet engine.").byDefault(Value::Map{}),
         freeForm("options", "Settings of another plugin's engine, in any form.").hidden(),
     };
     return join({common, contactSolverProperties(), engines});

@@ -1,0 +1,1 @@
+// Delete this file when the folder has others.
