@@ -43,6 +43,10 @@ struct Frame {
     /// In the order of `Model::bodies`.
     std::vector<BodyFrame> bodies{};
     std::vector<ContactPoint> contacts{};
+    /// The signed magnitude of each of `Model::drives`.
+    std::vector<double> drives{};
+    /// Of each of `Model::tethers`, N; empty if the engine cannot measure it.
+    std::vector<double> tensions{};
     std::vector<HeatReading> heat{};
     std::vector<HeatFlow> flows{};
 };

@@ -10,6 +10,8 @@ inline constexpr std::size_t nesting = 64;
 inline constexpr std::size_t objects = 2'000'000;
 inline constexpr std::size_t gasBalls = 5'000'000;
 inline constexpr std::size_t lanes = 8;
+/// Reading stops once this many are found.
+inline constexpr std::size_t problems = 200;
 inline constexpr double steps = 1e10;
 /// Wires in a row, with nothing between them to delay the value.
 inline constexpr std::size_t wireChain = 1000;

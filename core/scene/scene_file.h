@@ -17,7 +17,9 @@ Scene parseScene(std::string_view bytes, const std::filesystem::path& file = {})
 
 /// The same scene gives the same bytes.
 std::string writeScene(const Scene& scene);
-/// Atomic. Signals' relative file names are rewritten to hold from the new folder.
+/// The scene as if it were stored in another file: signals' relative file names hold from the new folder.
+Scene movedTo(Scene scene, const std::filesystem::path& file);
+/// Writes `movedTo(scene, file)` atomically.
 void saveScene(const Scene& scene, const std::filesystem::path& file);
 
 } // namespace joule
