@@ -61,6 +61,9 @@ Scene openScene(const Arguments& arguments, Plugins& plugins);
 /// The scene of the chosen lane, or else the first, with `--engine` and those applied.
 Scene openLane(const Arguments& arguments, Plugins& plugins);
 
+/// Warns of the plugins that are left out, before a missing engine can stop the command.
+const Engines& enginesOf(Plugins& plugins);
+
 Command runCommand();
 Command checkCommand();
 Command compareCommand();
@@ -70,6 +73,7 @@ Command sweepCommand();
 Command mergeCommand();
 Command fitCommand();
 Command tuneCommand();
+Command studyCommand();
 Command benchCommand();
 Command schemaCommand();
 

@@ -8,6 +8,8 @@ namespace joule::cli {
 
 /// Writes to standard output. Throws if that fails, such as on a full disk.
 void print(std::string_view text);
+/// Throws if what was printed cannot be written.
+void flush();
 /// Writes a line to standard error.
 void warn(std::string_view message);
 

@@ -1,0 +1,201 @@
+#include "app/cli/command.h"
+#include "app/cli/console.h"
+#include "core/lab/plots/plots.h"
+#include "core/lab/simulation.h"
+#include "core/scene/csv_field.h"
+#include "core/scene/limits.h"
+#include "core/scene/scene_file.h"
+#include "core/scene/signal_source.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <cmath>
+#include <fstream>
+#include <set>
+
+namespace joule::cli {
+namespace {
+
+/// Standard output, or a file.
+class Output {
+public:
+    explicit Output(std::string file) : name_(std::move(file)) {
+        if (!name_.empty()) {
+            file_.open(name_, std::ios::binary);
+            finish();
+        }
+    }
+
+    void write(std::string_view text) {
+        if (name_.empty()) {
+            print(text);
+        } else if (!(file_ << text)) {
+            finish();
+        }
+    }
+
+    void finish() {
+        if (!name_.empty() && !file_.flush()) {
+            throw std::system_error(errno, std::generic_category(), name_ + ": cannot be written");
+        }
+    }
+
+private:
+    std::string name_;
+    std::ofstream file_;
+};
+
+std::vector<std::string> usualChannels(const Simulation& simulation) {
+    const Scene& scene = simulation.scene();
+    std::vector<std::string> channels;
+    if (scene.settings.has("plots")) {
+        channels = plotChannels(scene);
+    }
+    if (!channels.empty()) {
+        return channels;
+    }
+    const auto isThermal = [](const Object& object) { return object.type->category == Category::Heat; };
+    const bool hasHeat = std::ranges::any_of(scene.objects, isThermal);
+    if (!simulation.model()->bodies.empty() || !hasHeat) {
+        channels = {"energy.kinetic", "energy.potential", "energy.mechanical", "energy.dissipated"};
+    }
+    channels.emplace_back("energy.supplied");
+    if (hasHeat) {
+        channels.insert(channels.end(), {"energy.stored", "energy.lost"});
+    }
+    channels.emplace_back("energy.error");
+    for (const Object& object : scene.objects) {
+        if (object.is("room") || object.is("heat_node")) {
+            channels.push_back(object.id + ".temperature");
+        }
+    }
+    return channels;
+}
+
+/// 3 × 0.1 as 0.3 rather than 0.30000000000000004: the short decimal that a time is meant to be, if any.
+double tidied(double time) {
+    const std::string text = fmt::format("{:.12g}", time);
+    double decimal = time;
+    std::from_chars(text.data(), text.data() + text.size(), decimal);
+    return std::abs(decimal - time) <= 2 * std::numeric_limits<double>::epsilon() * std::abs(time) ? decimal
+                                                                                                   : time;
+}
+
+class Run {
+public:
+    Run(const Arguments& arguments, Plugins& plugins)
+        : simulation_(openLane(arguments, plugins), enginesOf(plugins)),
+          clock_(Clock::of(simulation_.scene())),
+          every_(arguments.positive("--every", dim::time).value_or(clock_.dt)) {
+        if ((simulation_.endTime() - clock_.start) / every_ > limits::steps) {
+            throw InputError("", "--every", fmt::format("would give more than {:g} rows", limits::steps));
+        }
+        for (const std::string& channel : arguments.all("--probe")) {
+            add(channel, simulation_.probe(channel));
+        }
+        for (const std::string& channel :
+             probes_.empty() ? usualChannels(simulation_) : std::vector<std::string>()) {
+            if (Probe probe = simulation_.tryProbe(channel)) {
+                add(channel, std::move(probe));
+            } else {
+                warn(fmt::format("{} is left out: this engine cannot measure it", channel));
+            }
+        }
+    }
+
+    Simulation& simulation() { return simulation_; }
+
+    void writeTo(Output& output) {
+        warnOfNews();
+        output.write(header_ + '\n');
+        output.write(row());
+        Progress progress("running");
+        const double end = simulation_.endTime();
+        for (std::int64_t rows = 1; !simulation_.finished() && !interrupted(); ++rows) {
+            const double due = tidied(clock_.start + static_cast<double>(rows) * every_);
+            const double time = due + clock_.tolerance(end) >= end ? end : due;
+            while (clock_.timeOf(clock_.stepsUntil(simulation_.time()) + 1) + clock_.tolerance(time) < time &&
+                   !interrupted()) {
+                simulation_.step();
+                progress.update((simulation_.time() - clock_.start) / (end - clock_.start));
+            }
+            if (!interrupted()) {
+                simulation_.advanceTo(time);
+                output.write(row());
+                progress.update((time - clock_.start) / (end - clock_.start));
+            }
+        }
+        warnOfNews();
+    }
+
+private:
+    void add(const std::string& channel, Probe probe) {
+        header_ += ',' + csvField(channel);
+        probes_.push_back(std::move(probe));
+    }
+
+    std::string row() {
+        std::string text = formatNumber(simulation_.time());
+        for (const Probe& probe : probes_) {
+            const double value = probe();
+            text += ',';
+            text += std::isnan(value) ? std::string() : formatNumber(value);
+        }
+        return text + '\n';
+    }
+
+    void warnOfNews() {
+        for (const std::string& warning : simulation_.report().warnings) {
+            if (warned_.insert(warning).second) {
+                warn("warning: " + warning);
+            }
+        }
+    }
+
+    Simulation simulation_;
+    Clock clock_;
+    double every_;
+    std::string header_ = "time";
+    std::vector<Probe> probes_;
+    std::set<std::string> warned_;
+};
+
+Exit run(const Arguments& arguments, Plugins& plugins) {
+    std::error_code absent;
+    if (std::filesystem::equivalent(arguments.text("SCENE"), arguments.text("--out"), absent)) {
+        throw InputError("", "--out", "would overwrite the scene");
+    }
+    Run run(arguments, plugins);
+    Output output(arguments.text("--out"));
+    catchInterrupts();
+    run.writeTo(output);
+    output.finish();
+    if (arguments.has("--save-state")) {
+        saveScene(run.simulation().saveState(), arguments.text("--save-state"));
+    }
+    return interrupted() ? Exit::Interrupted : Exit::Done;
+}
+
+} // namespace
+
+Command runCommand() {
+    return {.name = "run",
+            .help = "Run one lane and print channels as CSV",
+            .options = laneOptions({
+                {.name = "--probe",
+                 .value = "CHANNEL",
+                 .help = "A column; by default those of the scene's plots",
+                 .repeats = true},
+                {.name = "--every", .value = "T", .help = "Time between rows; by default dt"},
+                {.name = "--out", .value = "FILE.csv", .help = "Write the rows here"},
+                {.name = "--save-state",
+                 .value = "FILE.joule",
+                 .help = "Write a scene that carries on where the run ended"},
+            }),
+            .run = run};
+}
+
+} // namespace joule::cli

@@ -1,0 +1,135 @@
+#include "core/mechanics/method.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace joule {
+namespace {
+
+enum class Method : std::uint8_t { Ode, Events, Contact };
+
+struct Choice {
+    Method method = Method::Contact;
+    std::string reason;
+};
+
+/// `ode` stops the whole scene at each bounce, which only pays while few bodies can meet.
+bool hasFewShapes(const Model& model) {
+    constexpr std::ptrdiff_t few = 64;
+    return std::ranges::count_if(model.bodies,
+                                 [](const Body& body) { return body.shape != Shape::Particle; }) <= few;
+}
+
+/// Stars or grains that attract each other: their orbits need `ode`, however many they are.
+bool suitsOde(const Model& model) { return hasFewShapes(model) || model.hasPairForces(); }
+
+Choice forcedChoice(const Model& model, const std::string& name) {
+    const Method method = name == "ode" ? Method::Ode : name == "events" ? Method::Events : Method::Contact;
+    if (method != Method::Contact) {
+        if (const auto obstacle = method == Method::Ode ? odeObstacle(model) : eventsObstacle(model)) {
+            throw InputError("", "solver.method",
+                             fmt::format("{} cannot run this scene: {}; use auto", name, *obstacle));
+        }
+    }
+    return {.method = method, .reason = "the scene asks for it"};
+}
+
+Choice choose(const Model& model, const Record& solver) {
+    if (solver.has("method")) {
+        return forcedChoice(model, solver.text("method"));
+    }
+    if (solver.has("integrator") && !odeObstacle(model)) {
+        return {.method = Method::Ode, .reason = "the scene names an integrator"};
+    }
+    if (solver.has("contact_scheme")) {
+        return {.method = Method::Contact, .reason = "the scene names a contact scheme"};
+    }
+    const std::optional<std::string> notEvents = eventsObstacle(model);
+    if (!notEvents) {
+        return {.method = Method::Events, .reason = "all bodies fly freely and bounce elastically"};
+    }
+    if (model.environment.periodic) {
+        throw InputError("", "world.bounds.periodic", "only an elastic gas can wrap around: " + *notEvents);
+    }
+    if (const std::optional<std::string> notOde = odeObstacle(model)) {
+        return {.method = Method::Contact, .reason = *notOde};
+    }
+    if (!suitsOde(model)) {
+        return {.method = Method::Contact, .reason = "many bodies can touch, and " + *notEvents};
+    }
+    return {.method = Method::Ode, .reason = "the motion is smooth, but for bounces"};
+}
+
+/// What is zero, rather than unknown, while nothing rests on anything.
+bool isOfLastingContact(Measure what) {
+    return what == Measure::Contacts || what == Measure::Residual || what == Measure::ContactForceX ||
+           what == Measure::ContactForceY || what == Measure::ContactForceZ ||
+           what == Measure::ContactSupport;
+}
+
+class CoreEngine final : public Engine {
+public:
+    explicit CoreEngine(World& world) : world_(world), solver_(world.model.scene->solver()) {
+        start(choose(world.model, solver_), world.model.scene->settings.number("start_time"));
+    }
+
+    void advance(double time, double step) override {
+        try {
+            method_->advance(time, step);
+        } catch (const Handover& handover) {
+            const std::string what = fmt::format("at t = {:.6g} s, {}", handover.time, handover.what());
+            if (solver_.has("method") || world_.model.environment.periodic) {
+                throw InputError("", "solver.method",
+                                 fmt::format("this method cannot go on: {}; use auto", what));
+            }
+            const bool staysSmooth =
+                choice_.method == Method::Events && hasFewShapes(world_.model) && !odeObstacle(world_.model);
+            start({.method = staysSmooth ? Method::Ode : Method::Contact, .reason = what}, handover.time);
+            if (const double rest = time + step - handover.time; rest > negligible * step) {
+                advance(handover.time, std::min(rest, step));
+            }
+        }
+    }
+
+    void publish() override { method_->publish(); }
+    bool isAsleep(BodyIndex body) const override { return method_->isAsleep(body); }
+    void listContacts(std::vector<ContactPoint>& points) const override { method_->listContacts(points); }
+
+    std::optional<double> measure(Measure what, std::size_t index) override {
+        const std::optional<double> value = method_->measure(what, index);
+        return !value && choice_.method != Method::Contact && isOfLastingContact(what) ? 0 : value;
+    }
+
+    EngineReport report() const override {
+        EngineReport report = method_->report();
+        report.reason = choice_.reason;
+        if (solver_.has("integrator") && choice_.method != Method::Ode) {
+            report.warnings.push_back(fmt::format(
+                "solver.integrator is ignored: it belongs to the ode method ({})", choice_.reason));
+        }
+        return report;
+    }
+
+private:
+    /// Of a step: less than this is round-off in the clock.
+    static constexpr double negligible = 1e-11;
+
+    void start(Choice choice, double time) {
+        choice_ = std::move(choice);
+        method_ = choice_.method == Method::Ode      ? makeOdeMethod(world_, time)
+                  : choice_.method == Method::Events ? makeEventsMethod(world_, time)
+                                                     : makeContactMethod(world_, time);
+    }
+
+    World& world_;
+    Record solver_;
+    Choice choice_;
+    std::unique_ptr<Engine> method_;
+};
+
+} // namespace
+
+std::unique_ptr<Engine> makeCoreEngine(World& world) { return std::make_unique<CoreEngine>(world); }
+
+} // namespace joule

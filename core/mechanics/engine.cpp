@@ -1,0 +1,20 @@
+#include "core/mechanics/engine.h"
+
+#include "core/mechanics/method.h"
+
+#include <algorithm>
+
+namespace joule {
+
+Engines::Engines()
+    : kinds_{{.id = "core", .label = "Core", .create = makeCoreEngine},
+             {.id = "exact", .label = "Exact", .create = makeExactEngine}} {}
+
+void Engines::add(EngineKind kind) { kinds_.push_back(std::move(kind)); }
+
+const EngineKind* Engines::find(std::string_view id) const {
+    const auto found = std::ranges::find(kinds_, id, &EngineKind::id);
+    return found == kinds_.end() ? nullptr : &*found;
+}
+
+} // namespace joule

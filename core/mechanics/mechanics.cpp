@@ -1,0 +1,180 @@
+#include "core/mechanics/mechanics.h"
+
+#include "core/mechanics/channels.h"
+#include "core/mechanics/saved_bodies.h"
+#include "core/scene/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace joule {
+namespace {
+
+const EngineKind& kindFor(const Scene& scene, const Engines& engines) {
+    const std::string id = scene.solver().text("engine");
+    for (const std::string& spelling : {id, lowerCased(withoutPadding(id))}) {
+        if (const EngineKind* kind = engines.find(spelling)) {
+            return *kind;
+        }
+    }
+    std::vector<std::string> known;
+    for (const EngineKind& kind : engines.all()) {
+        known.push_back(kind.id);
+    }
+    throw InputError("", "solver.engine",
+                     fmt::format("no engine {} is installed{}", inQuotes(id), suggestion(id, known)));
+}
+
+double kineticOf(const Model& model, std::span<const BodyState> states) {
+    double sum = 0;
+    for (std::size_t i = 0; i < states.size(); ++i) {
+        sum += kineticEnergy(model.bodies[i], states[i]);
+    }
+    return sum;
+}
+
+} // namespace
+
+Mechanics::Mechanics(const Model& model, Inputs& inputs, const Engines& engines)
+    : world_(model, inputs), startTime_(model.scene->settings.number("start_time")), time_(startTime_) {
+    const EngineKind& kind = kindFor(*model.scene, engines);
+    if (!model.bodies.empty()) {
+        engine_ = kind.create(world_);
+    }
+    for (const Drive& drive : model.drives) {
+        drives_.push_back(&inputs.of(model.scene->objects[drive.object], "magnitude"));
+    }
+    for (const Joint& joint : model.joints) {
+        hingeAngles_.push_back(joint.startAngle);
+    }
+    for (ObjectIndex i = 0; i < model.scene->objects.size(); ++i) {
+        if (model.scene->objects[i].is("target")) {
+            targets_.emplace_back(model, i);
+        }
+    }
+}
+
+void Mechanics::advance(double time, double step) {
+    time_ = time + step;
+    if (engine_) {
+        engine_->advance(time, step);
+        published_ = false;
+        potentials_.reset();
+        observe(step);
+    }
+}
+
+void Mechanics::observe(double step) {
+    for (Target& target : targets_) {
+        target.observe(states(), step);
+    }
+    for (std::size_t i = 0; i < hingeAngles_.size(); ++i) {
+        // The rate tells which turn it is in, even when a step is longer than half a turn.
+        const Joint& joint = model().joints[i];
+        hingeAngles_[i] = joint.angle(states(), hingeAngles_[i] + step * hingeRate(joint, states()));
+    }
+    for (std::size_t i = 0; i < lastVelocities_.size(); ++i) {
+        const Vec3 velocity = states()[i].velocity;
+        meanAccelerations_[i] = (velocity - std::exchange(lastVelocities_[i], velocity)) / step;
+    }
+}
+
+std::span<const BodyState> Mechanics::states() {
+    if (!published_) {
+        engine_->publish();
+        const auto isLost = [](const BodyState& state) {
+            return !std::isfinite(lengthSquared(state.position) + lengthSquared(state.velocity) +
+                                  lengthSquared(state.angularVelocity));
+        };
+        if (const auto lost = std::ranges::find_if(world_.states, isLost); lost != world_.states.end()) {
+            throw Divergence(time_, model().nameOf(static_cast<BodyIndex>(lost - world_.states.begin())),
+                             "try a smaller dt or more substeps");
+        }
+        published_ = true;
+    }
+    return world_.states;
+}
+
+std::optional<double> Mechanics::measure(Measure what, std::size_t index) {
+    states();
+    return engine_ ? engine_->measure(what, index) : 0;
+}
+
+double Mechanics::kinetic() { return kineticOf(model(), states()); }
+
+const Potentials& Mechanics::potentials() {
+    if (!potentials_) {
+        potentials_ = world_.forces.potentials(states());
+    }
+    return *potentials_;
+}
+
+double Mechanics::startEnergy() {
+    if (!startEnergy_) {
+        const Potentials start = elapsed() == 0 ? potentials() : world_.forces.potentials(model().start);
+        startEnergy_ = kineticOf(model(), model().start) + start.total();
+    }
+    return *startEnergy_;
+}
+
+Vec3 Mechanics::acceleration(BodyIndex body) {
+    if (const std::optional<double> x = measure(Measure::AccelerationX, body)) {
+        return {*x, measure(Measure::AccelerationY, body).value(),
+                measure(Measure::AccelerationZ, body).value()};
+    }
+    if (lastVelocities_.empty()) {
+        std::ranges::transform(states(), std::back_inserter(lastVelocities_), &BodyState::velocity);
+        meanAccelerations_.assign(lastVelocities_.size(), Vec3(0));
+    }
+    return meanAccelerations_[body];
+}
+
+double Mechanics::awake() {
+    const std::size_t bodies = states().size();
+    double count = 0;
+    for (BodyIndex i = 0; i < bodies; ++i) {
+        count += model().bodies[i].fixed || engine_->isAsleep(i) ? 0 : 1;
+    }
+    return count;
+}
+
+Probe Mechanics::probe(const Channel& channel) { return mechanicsProbe(*this, channel); }
+
+void Mechanics::describe(Frame& frame) {
+    const std::span<const BodyState> now = states();
+    frame.bodies.reserve(now.size());
+    for (BodyIndex i = 0; i < now.size(); ++i) {
+        frame.bodies.push_back({.position = now[i].position,
+                                .rotation = now[i].rotation,
+                                .velocity = now[i].velocity,
+                                .angularVelocity = now[i].angularVelocity,
+                                .acceleration = acceleration(i),
+                                .asleep = engine_->isAsleep(i)});
+    }
+    for (std::size_t i = 0; i < drives_.size(); ++i) {
+        frame.drives.push_back(drive(i));
+    }
+    for (std::size_t i = 0; i < model().tethers.size(); ++i) {
+        if (const std::optional<double> tension = measure(Measure::TetherTension, i)) {
+            frame.tensions.push_back(*tension);
+        }
+    }
+    if (engine_) {
+        engine_->listContacts(frame.contacts);
+    }
+}
+
+void Mechanics::saveState(Scene& scene) {
+    for (const Target& target : targets_) {
+        target.saveState(scene.objects[target.object()]);
+    }
+    saveBodies(model(), states(), hingeAngles_, scene);
+}
+
+EngineReport Mechanics::report() const {
+    return engine_ ? engine_->report() : EngineReport{.method = "none", .reason = "the scene has no bodies"};
+}
+
+} // namespace joule

@@ -1,0 +1,21 @@
+#include "core/mechanics/world.h"
+
+namespace joule {
+
+World::World(const Model& source, Inputs& inputs)
+    : model(source), forces(source, inputs), states(source.start),
+      ledger{.zoneHeat = std::vector<double>(source.heatZones.size())} {}
+
+void World::dissipate(const Vec3& where, double joules) {
+    ledger.dissipated += joules;
+    for (std::size_t zone = 0; zone < model.heatZones.size(); ++zone) {
+        // A contact with a room's floor lies on its face, or a hair beyond.
+        const Region& region = model.heatZones[zone].region;
+        if (Region::around(region.centre(), 1.001 * region.size()).contains(where)) {
+            ledger.zoneHeat[zone] += joules;
+            return;
+        }
+    }
+}
+
+} // namespace joule
