@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/scene/units.h"
+#include "core/scene/table/column_title.h"
+#include "core/scene/table/grid.h"
 
 #include <cstdint>
 #include <filesystem>
@@ -22,15 +23,6 @@ struct TableOptions {
     std::string wantedColumn{};
     /// Messages then spell the option `decimal_mark` as `--decimal-mark`.
     bool onCommandLine = false;
-};
-
-struct Column {
-    /// As written: "Temperature (°F)". Empty in a table without a header.
-    std::string title{};
-    /// "Temperature".
-    std::string name{};
-    /// "°F", from the title or from a row of units.
-    std::string unit{};
 };
 
 /// The rows of a delimited text, without its titles, preamble, comments, blank rows and footer.
@@ -60,33 +52,33 @@ public:
     std::vector<double> numbers(std::size_t column, Dimension dimension, std::string_view unit = {}) const;
     /// The same as they are written, whatever their unit.
     std::vector<double> writtenNumbers(std::size_t column) const;
+    /// The unit of a column's first number: typed beside it, or else in the header.
+    std::string unitOf(std::size_t column) const;
 
-    /// The same table with only the rows whose cell in the column is this text.
-    Table where(std::size_t column, std::string_view text) const;
+    /// The same table with only these rows, in this order.
+    Table withRows(const std::vector<std::size_t>& rows) const;
 
     /// An option's name, as this table's user would type it.
     std::string option(std::string_view name) const;
     [[noreturn]] void refuse(std::size_t row, const std::string& cause) const;
     [[noreturn]] void refuse(const std::string& cause) const;
 
-    /// A run of cells on one line of the file.
-    struct Row {
-        std::size_t first = 0;
-        std::uint32_t count = 0;
-        int line = 0;
-    };
-
 private:
-    struct Content;
-    struct Reading;
-    std::vector<Reading> readings(std::size_t column, bool mayBeThousands) const;
+    void checkWidths() const;
     DecimalMark decimalMarkOf(std::size_t column, bool mayBeThousands) const;
+    DecimalMark markShownBy(std::size_t column) const;
+    std::vector<double> readNumbers(std::size_t column, std::optional<Dimension> dimension,
+                                    std::string_view unit) const;
+    void convert(std::vector<double>& numbers, std::size_t column, Dimension dimension, std::string_view unit,
+                 const std::vector<std::string>& typedUnits) const;
+    Conversion conversion(std::size_t row, std::size_t column, std::string_view unit,
+                          Dimension dimension) const;
 
-    std::shared_ptr<const Content> content_;
+    std::shared_ptr<const table::Grid> grid_;
     std::string file_;
     TableOptions options_;
     std::vector<Column> columns_;
-    std::vector<Row> rows_;
+    std::vector<table::Row> rows_;
     bool hasHeader_ = false;
 };
 

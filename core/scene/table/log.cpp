@@ -1,0 +1,191 @@
+#include "core/scene/table/log.h"
+
+#include "core/scene/table/cell.h"
+#include "core/scene/table/gaps.h"
+#include "core/scene/table/words.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+
+namespace joule {
+
+using namespace table;
+
+namespace {
+
+bool namesSensors(const Column& column) {
+    return isAmong(keyOf(column.name),
+                   {"entityid", "entity", "sensor", "sensorid", "sensorname", "station", "stationid",
+                    "stationsid", "stn", "locationid", "device", "deviceid", "devicename"});
+}
+
+/// The different cells of a column in the order of their first rows, up to a few more than a message lists.
+std::vector<std::string> namesIn(const Table& table, std::size_t column) {
+    constexpr std::size_t most = 20;
+    std::vector<std::string> names;
+    for (std::size_t row = 0; row < table.rowCount() && names.size() < most; ++row) {
+        const std::string_view name = table.cell(row, column);
+        if (!name.empty() && std::ranges::find(names, name) == names.end()) {
+            names.emplace_back(name);
+        }
+    }
+    return names;
+}
+
+std::string_view firstReading(const Table& table, std::size_t column) {
+    std::size_t row = 0;
+    while (row + 1 < table.rowCount() && isMissing(table.cell(row, column))) {
+        ++row;
+    }
+    return table.cell(row, column);
+}
+
+std::string listed(const std::vector<std::string>& names) {
+    std::string text;
+    for (const std::string& name : names) {
+        text += (text.empty() ? "" : ", ") + inQuotes(name);
+    }
+    return text;
+}
+
+/// Columns of names, and numbers under a title such as "station id". A column called "sensor" may hold
+/// readings.
+std::vector<std::size_t> columnsOfNames(const Table& table) {
+    std::vector<std::size_t> columns;
+    for (std::size_t c = 0; c < table.columns().size(); ++c) {
+        const std::string key = keyOf(table.columns()[c].name);
+        const bool isText = kindOf(table.cell(0, c)) == CellKind::Text && !parseSwitch(table.cell(0, c));
+        if (isText || (namesSensors(table.columns()[c]) && key != "sensor")) {
+            columns.insert(namesSensors(table.columns()[c]) ? columns.begin() : columns.end(), c);
+        }
+    }
+    return columns;
+}
+
+[[noreturn]] void refuseSensors(const Table& table, std::size_t column) {
+    const std::vector<std::string> names = namesIn(table, column);
+    std::size_t row = 0;
+    while (table.cell(row, column) != names[1]) {
+        ++row;
+    }
+    table.refuse(row, fmt::format("holds several sensors, {}; choose one with {}", listed(names),
+                                  table.option("sensor")));
+}
+
+Table rowsOfSensor(const Table& table, const std::string& sensor) {
+    const std::vector<std::size_t> columns = columnsOfNames(table);
+    if (sensor.empty()) {
+        for (const std::size_t column : columns) {
+            if (namesSensors(table.columns()[column]) && namesIn(table, column).size() > 1) {
+                refuseSensors(table, column);
+            }
+        }
+        return table;
+    }
+    const std::string wanted = lowerCase(trimmed(sensor));
+    for (const std::size_t column : columns) {
+        std::vector<std::size_t> rows;
+        for (std::size_t row = 0; row < table.rowCount(); ++row) {
+            if (lowerCase(table.cell(row, column)) == wanted) {
+                rows.push_back(row);
+            }
+        }
+        if (!rows.empty()) {
+            return table.withRows(rows);
+        }
+    }
+    table.refuse(fmt::format("has no sensor {}; it has {}", inQuotes(sensor),
+                             columns.empty() ? "no column of sensors' names"
+                                             : listed(namesIn(table, columns.front()))));
+}
+
+} // namespace
+
+Log::Log(const Table& whole, const LogOptions& options)
+    : time_(findTimeColumns(whole, options.timeColumn)), table_(rowsOfSensor(whole, options.sensor)),
+      times_(rowTimes(table_, time_, options.time)), maxGap_(options.maxGap) {
+    std::ptrdiff_t forward = 0;
+    for (std::size_t i = 1; i < times_.size(); ++i) {
+        forward += (times_[i] > times_[i - 1] ? 1 : 0) - (times_[i] < times_[i - 1] ? 1 : 0);
+    }
+    if (forward < 0) { // the newest row comes first
+        std::vector<std::size_t> rows(times_.size());
+        std::iota(rows.rbegin(), rows.rend(), std::size_t{0});
+        table_ = table_.withRows(rows);
+        times_ = rowTimes(table_, time_, options.time);
+    }
+    checkOrder();
+}
+
+void Log::checkOrder() const {
+    const std::size_t column = time_.columns.back();
+    const std::vector<std::size_t> nameColumns = columnsOfNames(table_);
+    for (std::size_t row = 1; row < times_.size(); ++row) {
+        if (times_[row] > times_[row - 1]) {
+            continue;
+        }
+        for (const std::size_t names : nameColumns) {
+            const std::string_view before = table_.cell(row - 1, names);
+            if (!before.empty() && !table_.cell(row, names).empty() && table_.cell(row, names) != before) {
+                refuseSensors(table_, names);
+            }
+        }
+        if (times_[row] < times_[row - 1]) {
+            table_.refuse(
+                row, fmt::format(
+                         "the time goes back, from {} to {}; sort the rows, or name another column with {}",
+                         inQuotes(table_.cell(row - 1, column)), inQuotes(table_.cell(row, column)),
+                         table_.option("time_column")));
+        }
+    }
+}
+
+std::vector<std::size_t> Log::valueColumns() const {
+    const std::vector<std::size_t> names = columnsOfNames(table_);
+    std::vector<std::size_t> columns;
+    for (std::size_t c = 0; c < table_.columns().size(); ++c) {
+        const bool holdsReadings = parseNumber(firstReading(table_, c)) || isSwitch(c);
+        if (holdsReadings && std::ranges::count(time_.columns, c) + std::ranges::count(names, c) == 0) {
+            columns.push_back(c);
+        }
+    }
+    return columns;
+}
+
+bool Log::isSwitch(std::size_t column) const { return parseSwitch(firstReading(table_, column)).has_value(); }
+
+Series Log::series(std::size_t column, const std::vector<double>& numbers) const {
+    const bool hasDates = time_.form != TimeColumns::Form::Numbers;
+    Series series;
+    std::size_t readingsNow = 0;
+    for (std::size_t row = 0; row < numbers.size(); ++row) {
+        const bool isSameInstant = !series.times.empty() && times_[row] == series.times.back();
+        if (std::isnan(numbers[row]) || (isSameInstant && numbers[row] == series.values.back())) {
+            continue;
+        }
+        // Two rows at one plain time are a jump. At one date they mean that the stamps are too coarse.
+        readingsNow = isSameInstant ? readingsNow + 1 : 1;
+        if (readingsNow > (hasDates ? 1 : 2)) {
+            table_.refuse(
+                row, fmt::format(
+                         "{} has different readings at the one time {}; export the times with their seconds, "
+                         "or name another column with {}",
+                         table_.describe(column), inQuotes(table_.cell(row, time_.columns.back())),
+                         table_.option("time_column")));
+        }
+        series.times.push_back(times_[row]);
+        series.values.push_back(numbers[row]);
+    }
+    if (series.times.empty()) {
+        table_.refuse(fmt::format("{} has no readings", table_.describe(column)));
+    }
+    if (const auto gap = findLongGap(times_, numbers, maxGap_, hasDates)) {
+        table_.refuse(gap->to, gap->describe(table_.describe(column), table_.line(gap->from),
+                                             table_.option("max_gap")));
+    }
+    return series;
+}
+
+} // namespace joule

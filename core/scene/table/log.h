@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/scene/signal.h"
+#include "core/scene/table/row_times.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace joule {
+
+/// What settles the ambiguities of a table with a time in it.
+struct LogOptions {
+    TableOptions table{};
+    table::TimeOptions time{};
+    std::string timeColumn{};
+    std::string sensor{};
+    /// The longest stretch without a reading that is bridged, s; by default it follows the rows' spacing.
+    std::optional<double> maxGap{};
+};
+
+/// From a record that declares `tableSignalProperties`.
+LogOptions logOptionsOf(const Record& signal);
+
+/// The rows of one sensor, from the oldest to the newest, and their times.
+class Log {
+public:
+    /// Throws InputError with the file, the line and the cause.
+    Log(const Table& whole, const LogOptions& options);
+
+    const Table& table() const { return table_; }
+    /// The columns that hold readings, as opposed to times, names and remarks.
+    std::vector<std::size_t> valueColumns() const;
+    /// Whether a column holds words such as "on" and "off".
+    bool isSwitch(std::size_t column) const;
+    /// A column's numbers, as the table gives them, without the missing ones. Refuses a long gap.
+    Series series(std::size_t column, const std::vector<double>& numbers) const;
+
+private:
+    void checkOrder() const;
+
+    table::TimeColumns time_;
+    Table table_;
+    std::vector<double> times_;
+    std::optional<double> maxGap_;
+};
+
+} // namespace joule

@@ -1,0 +1,165 @@
+#include "core/scene/table/series_file.h"
+
+#include "core/scene/json.h"
+#include "core/scene/table/cell.h"
+#include "core/scene/table/epw.h"
+#include "core/scene/table/file_cache.h"
+#include "core/scene/table/gaps.h"
+#include "core/scene/table/log.h"
+#include "core/scene/text_file.h"
+#include "core/scene/types/declare.h"
+
+#include <fmt/format.h>
+
+namespace joule {
+
+using namespace table;
+
+namespace {
+
+/// A column is named by a text or by a number.
+std::string typedText(const Value& value) {
+    return value.isNumber() ? formatNumber(value.number()) : value.text();
+}
+
+/// A `gain` turns one quantity into another, such as an irradiance into a power.
+bool isScaledFromOtherUnit(const Record& signal, std::string_view unit, Dimension dimension) {
+    return signal.declares("gain") && signal.has("gain") && isUnit(unit) && !findWrittenUnit(unit, dimension);
+}
+
+Series seriesOfWeather(const Weather& weather, const Record& signal, Dimension dimension) {
+    const WeatherColumn& column = weather.column(typedText(signal.value("column")));
+    Series series = weather.series(column.name);
+    if (series.times.empty()) {
+        throw InputError(fmt::format("{} has no readings", inQuotes(column.name)));
+    }
+    if (const auto gap = findLongGap(weather.times, column.values, logOptionsOf(signal).maxGap, true)) {
+        throw InputError({Problem{
+            .line = weather.lines[gap->to],
+            .cause = gap->describe(inQuotes(column.name), weather.lines[gap->from], inQuotes("max_gap"))}});
+    }
+    const std::string& unit = signal.text("unit").empty() ? column.unit : signal.text("unit");
+    if (const auto conversion = findWrittenUnit(unit, dimension)) {
+        for (double& value : series.values) {
+            value = conversion->toBare(value);
+        }
+    } else if (!unit.empty() && !isScaledFromOtherUnit(signal, unit, dimension)) {
+        throw InputError(fmt::format(
+            R"({} is in {}, but a {} is needed; choose another "column", or convert it with a "gain")",
+            inQuotes(column.name), unit, dimension.name));
+    }
+    return series;
+}
+
+/// The only column of readings, or the only temperature where a temperature is needed.
+std::size_t obviousColumn(const Log& log, Dimension dimension) {
+    const Table& table = log.table();
+    const std::vector<std::size_t> all = log.valueColumns();
+    std::vector<std::size_t> fitting = all;
+    if (all.size() > 1 && dimension == dim::temperature) {
+        std::erase_if(fitting, [&](std::size_t c) { return !namesTemperature(table.columns()[c]); });
+    }
+    if (fitting.size() == 1) {
+        return fitting.front();
+    }
+    std::string titles;
+    for (std::size_t i = 0; i < std::min<std::size_t>(all.size(), 30); ++i) {
+        titles += (i > 0 ? ", " : "") + table.describe(all[i]);
+    }
+    table.refuse(all.empty() ? "has no column of numbers beside its time"
+                             : fmt::format(R"(has several columns, {}; choose one with "column")", titles));
+}
+
+/// Each value lasts until the next row, where the series jumps.
+Series held(const Series& series) {
+    Series steps;
+    for (std::size_t i = 0; i < series.times.size(); ++i) {
+        if (i > 0 && series.values[i] != series.values[i - 1] && series.times[i] > series.times[i - 1]) {
+            steps.times.push_back(series.times[i]);
+            steps.values.push_back(series.values[i - 1]);
+        }
+        steps.times.push_back(series.times[i]);
+        steps.values.push_back(series.values[i]);
+    }
+    return steps;
+}
+
+Series seriesOfTable(std::string text, const std::string& file, const Record& signal, Dimension dimension) {
+    const LogOptions options = logOptionsOf(signal);
+    const Log log(Table(std::move(text), file, options.table), options);
+    const Table& table = log.table();
+    const std::string& named = options.table.wantedColumn;
+    const std::size_t column = named.empty() ? obviousColumn(log, dimension) : table.column(named);
+    const std::string& unit = signal.text("unit");
+    const bool keepsNumbers = unit.empty() && isScaledFromOtherUnit(signal, table.unitOf(column), dimension);
+    const Series series = log.series(column, keepsNumbers ? table.writtenNumbers(column)
+                                                          : table.numbers(column, dimension, unit));
+    return signal.flag("hold") || log.isSwitch(column) ? held(series) : series;
+}
+
+} // namespace
+
+Properties tableSignalProperties() {
+    using namespace declare;
+    return {
+        text("file", "A CSV or EPW file, relative to the scene."),
+        freeForm("column",
+                 "The column to read: its name, or its number from 1. An EPW's default is dry_bulb."),
+        freeForm("time_column", "The column that holds the time, where that is not plain to see."),
+        text(
+            "time_unit",
+            "The unit of times that are plain numbers; overrules the file. Without either they are seconds."),
+        choice("date_order", {"auto", "day_first", "month_first"}, "How to read a date such as 01/02/2026."),
+        flag("summer_time", true,
+             "An hour that is skipped or repeated in the night of a clock change is that change."),
+        choice("decimal_mark", {"auto", "point", "comma"}, "How to read a number such as 1,234."),
+        freeForm("sensor", "Whose rows to read, in a file with several sensors or stations."),
+        text("unit", "The unit of the column; overrules the file."),
+        freeForm("missing", "A further text or number that stands for no reading."),
+        number("max_gap", dim::time,
+               "The longest stretch without a reading that is bridged; by default about twelve rows.")
+            .above(0),
+        flag("hold", false, "Each value lasts until the next row, in place of a straight line to it."),
+    };
+}
+
+LogOptions logOptionsOf(const Record& signal) {
+    LogOptions options{.table = {.missing = typedText(signal.value("missing")),
+                                 .wantedColumn = typedText(signal.value("column"))},
+                       .time = {.unit = signal.text("time_unit"), .summerTime = signal.flag("summer_time")},
+                       .timeColumn = typedText(signal.value("time_column")),
+                       .sensor = typedText(signal.value("sensor"))};
+    if (const std::string& mark = signal.text("decimal_mark"); mark != "auto") {
+        options.table.decimalMark = mark == "point" ? DecimalMark::Point : DecimalMark::Comma;
+    }
+    if (const std::string& order = signal.text("date_order"); order != "auto") {
+        options.time.order = order == "day_first" ? DateOrder::DayFirst : DateOrder::MonthFirst;
+    }
+    if (signal.has("max_gap")) {
+        options.maxGap = signal.number("max_gap");
+    }
+    return options;
+}
+
+Series loadSeries(const Record& signal, Dimension dimension, const std::filesystem::path& folder) {
+    static FileCache<Series> cache;
+    static const Properties properties = tableSignalProperties();
+    // A gain or an offset that is drawn anew for each run must not make it read the file anew.
+    Value::List options{std::string(dimension.name), signal.declares("gain") && signal.has("gain")};
+    for (const Property& property : properties) {
+        options.push_back(signal.value(property.name));
+    }
+    const std::filesystem::path file = folder / signal.text("file");
+    const std::string bytes = readBytes(file);
+    try {
+        return *cache.get(bytes, writeJson(options), [&] {
+            std::string text = decodeText(bytes);
+            return isEpw(text) ? seriesOfWeather(parseEpw(text, file.string()), signal, dimension)
+                               : seriesOfTable(std::move(text), file.string(), signal, dimension);
+        });
+    } catch (const InputError& error) {
+        throw error.inFile(file.string());
+    }
+}
+
+} // namespace joule

@@ -1,0 +1,139 @@
+#include "core/scene/table/table.h"
+
+#include "core/scene/error.h"
+#include "core/scene/table/cell.h"
+#include "core/scene/table/layout.h"
+#include "core/scene/table/words.h"
+#include "core/scene/text_file.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <charconv>
+
+namespace joule {
+
+using namespace table;
+
+Table::Table(std::string text, std::string file, TableOptions options)
+    : grid_(std::make_shared<const Grid>(std::move(text), file)), file_(std::move(file)),
+      options_(std::move(options)) {
+    Layout layout = findLayout(*grid_, options_.wantedColumn);
+    columns_ = std::move(layout.columns);
+    rows_ = std::move(layout.body);
+    hasHeader_ = !columns_.empty();
+    if (rows_.empty()) {
+        refuse(grid_->rows().empty() ? "is empty" : "has no rows of data");
+    }
+    checkWidths();
+    columns_.resize(std::max<std::size_t>(columns_.size(), std::ranges::max(rows_, {}, &Row::count).count));
+}
+
+Table Table::read(const std::filesystem::path& file, TableOptions options) {
+    return {decodeText(readBytes(file)), file.string(), std::move(options)};
+}
+
+/// A number past the last column means that cells have moved. A remark there does no harm.
+void Table::checkWidths() const {
+    const bool mayBeCutAtMarks = grid_->separator() == ',';
+    const std::size_t width = hasHeader_ ? columns_.size() : std::ranges::max(rows_, {}, &Row::count).count;
+    for (std::size_t row = 0; row < rows_.size(); ++row) {
+        for (std::size_t c = width; c < rows_[row].count; ++c) {
+            if (isValue(kindOf(cell(row, c)))) {
+                refuse(row, fmt::format("has {} cells, but the header has {}{}", rows_[row].count, width,
+                                        mayBeCutAtMarks ? "; a number with a comma in it needs quotes, or "
+                                                          "semicolons between the cells"
+                                                        : ""));
+            }
+        }
+    }
+}
+
+std::string_view Table::cell(std::size_t row, std::size_t column) const {
+    return grid_->cell(rows_[row], column);
+}
+
+std::optional<std::size_t> Table::findColumn(std::string_view name) const {
+    // From the strictest match to the loosest, so that "t" and "T" can be told apart.
+    using Form = std::string (*)(const Column&);
+    static constexpr std::array<Form, 4> forms{[](const Column& column) { return column.title; },
+                                               [](const Column& column) { return column.name; },
+                                               [](const Column& column) { return keyOf(column.title); },
+                                               [](const Column& column) { return keyOf(column.name); }};
+    const Column wanted = parseTitle(trimmed(name));
+    for (const Form form : forms) {
+        const std::string key = form(wanted);
+        std::optional<std::size_t> found;
+        for (std::size_t c = 0; c < columns_.size() && !key.empty(); ++c) {
+            if (form(columns_[c]) != key) {
+                continue;
+            }
+            if (found) {
+                refuse(fmt::format(
+                    "{} fits both column {}, {}, and column {}, {}; give the whole title, or the number",
+                    inQuotes(name), *found + 1, describe(*found), c + 1, describe(c)));
+            }
+            found = c;
+        }
+        if (found) {
+            return found;
+        }
+    }
+    return std::nullopt;
+}
+
+std::size_t Table::column(std::string_view nameOrNumber) const {
+    if (const auto found = findColumn(nameOrNumber)) {
+        return *found;
+    }
+    const std::string_view digits = trimmed(nameOrNumber);
+    std::size_t number = 0;
+    if (std::ranges::all_of(digits, isDigit)) {
+        std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    }
+    if (number >= 1 && number <= columns_.size()) {
+        return number - 1;
+    }
+    if (!hasHeader_) {
+        refuse(fmt::format("has no column {}; it has no header, so give a number from 1 to {}",
+                           inQuotes(nameOrNumber), columns_.size()));
+    }
+    constexpr std::size_t mostListed = 30;
+    std::string titles;
+    for (std::size_t c = 0; c < std::min(columns_.size(), mostListed); ++c) {
+        titles += (c > 0 ? ", " : "") + describe(c);
+    }
+    refuse(fmt::format("has no column {}; it has {}{}", inQuotes(nameOrNumber), titles,
+                       columns_.size() > mostListed ? " and more" : ""));
+}
+
+std::string Table::describe(std::size_t column) const {
+    return columns_[column].title.empty() ? fmt::format("column {}", column + 1)
+                                          : inQuotes(columns_[column].title);
+}
+
+Table Table::withRows(const std::vector<std::size_t>& rows) const {
+    Table part = *this;
+    part.rows_.clear();
+    for (const std::size_t row : rows) {
+        part.rows_.push_back(rows_[row]);
+    }
+    return part;
+}
+
+std::string Table::option(std::string_view name) const {
+    std::string spelled(name);
+    if (!options_.onCommandLine) {
+        return inQuotes(spelled);
+    }
+    std::ranges::replace(spelled, '_', '-');
+    return name == "time_column" ? "--time" : "--" + spelled;
+}
+
+void Table::refuse(std::size_t row, const std::string& cause) const {
+    throw InputError({Problem{.file = file_, .line = line(row), .cause = cause}});
+}
+
+void Table::refuse(const std::string& cause) const { throw InputError(cause).inFile(file_); }
+
+} // namespace joule
