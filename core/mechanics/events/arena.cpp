@@ -1,0 +1,139 @@
+#include "core/mechanics/events/arena.h"
+
+#include <glm/common.hpp>
+
+#include <numeric>
+
+namespace joule::events {
+
+Arena::Arena(const Model& model, std::span<const BodyState> states)
+    : model_(model), gravity_(model.environment.gravity), hasGravity_(gravity_ != Vec3(0)),
+      isPeriodic_(model.environment.periodic) {
+    flights.reserve(states.size());
+    plans.reserve(states.size());
+    for (BodyIndex index = 0; index < states.size(); ++index) {
+        const Body& body = model.bodies[index];
+        const BodyState& state = states[index];
+        if (body.fixed) {
+            solids_.emplace_back(body, state);
+            solidBodies_.push_back(index);
+        } else {
+            flights.push_back(
+                {.position = state.position, .velocity = state.velocity, .radius = body.radius});
+            plans.push_back({.body = index, .mass = body.mass});
+            ballsMeet_ = ballsMeet_ || body.radius > 0;
+        }
+    }
+    walls_.fill(infinity);
+    const auto& bounds = model.environment.bounds;
+    for (int axis = 0; bounds && axis < (model.environment.planar ? 2 : 3); ++axis) {
+        if (isPeriodic_) {
+            period_[axis] = bounds->size()[axis];
+        } else {
+            walls_[2 * static_cast<std::size_t>(axis)] = -bounds->min[axis];
+            walls_[2 * static_cast<std::size_t>(axis) + 1] = bounds->max[axis];
+        }
+    }
+    nearby_.resize(flights.size() + 8);
+}
+
+const Solid* Arena::solid(Id id) const {
+    return id >= ballCount() && id - ballCount() < solids_.size() ? &solids_[id - ballCount()] : nullptr;
+}
+
+const Ground* Arena::ground(Id id) const {
+    const std::size_t first = flights.size() + solids_.size();
+    return id >= first && id != nobody ? &model_.grounds[id - first] : nullptr;
+}
+
+BodyIndex Arena::bodyOf(Id id) const {
+    return id < ballCount() ? plans[id].body : solidBodies_[id - ballCount()];
+}
+
+Vec3 Arena::wrap(const Vec3& offset) const {
+    Vec3 nearest = offset;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (period_[axis] > 0 && std::abs(offset[axis]) > period_[axis] / 2) {
+            nearest[axis] -= period_[axis] * std::round(offset[axis] / period_[axis]);
+        }
+    }
+    return nearest;
+}
+
+Vec3 Arena::withinBounds(const Vec3& position) const {
+    if (!isPeriodic_) {
+        return position;
+    }
+    const Vec3 offset = position - model_.environment.bounds->centre();
+    return position + (wrap(offset) - offset);
+}
+
+void Arena::regrid() {
+    grid_.reset(chooseGridShape(flights, solids_, model_.environment), flights.size());
+
+    // A counting sort by cell. Each plan's `partner` holds its new place until it is there.
+    ranks_.reserve(
+        std::max(ranks_.capacity(), ranks_.capacity() > grid_.cellCount() ? 0 : 2 * grid_.cellCount()));
+    ranks_.assign(grid_.cellCount() + 1, 0);
+    for (Id ball = 0; ball < ballCount(); ++ball) {
+        plans[ball].at = grid_.coordinatesOf(flights[ball].position);
+        plans[ball].cell = grid_.cellAt(plans[ball].at);
+        ++ranks_[plans[ball].cell + 1];
+    }
+    std::partial_sum(ranks_.begin(), ranks_.end(), ranks_.begin());
+    for (Plan& plan : plans) {
+        plan.partner = ranks_[plan.cell]++;
+    }
+    for (Id ball = 0; ball < ballCount(); ++ball) {
+        while (plans[ball].partner != ball) {
+            const Id place = plans[ball].partner;
+            std::swap(flights[ball], flights[place]);
+            std::swap(plans[ball], plans[place]);
+        }
+        enter(ball);
+    }
+    for (Id index = 0; index < solids_.size(); ++index) {
+        grid_.addGuest(grid_.reachOf(solids_[index].bounds()), ballCount() + index);
+    }
+    if (grid_.hasGuests()) {
+        sightings_.resize(flights.size() + solids_.size());
+    }
+    effort_ = 0;
+}
+
+void Arena::enter(Id ball) {
+    if (isGuest(flights[ball])) [[unlikely]] {
+        grid_.addGuest(grid_.reachOf(plans[ball].at, flights[ball].radius), ball);
+    } else if (ballsMeet_) {
+        grid_.addResident(plans[ball].cell, ball);
+    }
+}
+
+void Arena::leave(Id ball) {
+    if (isGuest(flights[ball])) [[unlikely]] {
+        grid_.removeGuest(grid_.reachOf(plans[ball].at, flights[ball].radius), ball);
+    } else if (ballsMeet_) {
+        grid_.removeResident(plans[ball].cell, ball);
+    }
+}
+
+Vec3 Arena::cross(Id ball) {
+    Plan& plan = plans[ball];
+    leave(ball);
+    const int axis = plan.side / 2;
+    const int direction = 2 * (plan.side % 2) - 1;
+    const int count = grid_.shape().count[axis];
+    int& coordinate = (&plan.at.x)[axis];
+    coordinate += direction;
+    Vec3 shift(0);
+    if (coordinate < 0 || coordinate == count) [[unlikely]] {
+        coordinate -= direction * count;
+        shift[axis] = -direction * period_[axis];
+        flights[ball].position += shift;
+    }
+    plan.cell = grid_.cellAt(plan.at);
+    enter(ball);
+    return shift;
+}
+
+} // namespace joule::events

@@ -1,0 +1,183 @@
+#include "core/mechanics/events/billiards.h"
+#include "core/mechanics/events/pairings.h"
+#include "core/mechanics/method.h"
+
+namespace joule {
+namespace {
+
+class EventsMethod : public Engine {
+public:
+    EventsMethod(World& world, double time) : world_(world), billiards_(world, time), startTime_(time) {
+        if (!world.model.environment.periodic) {
+            badStart_ = billiards_.findBadStart();
+        }
+        for (BodyIndex body = 0; body < world.states.size(); ++body) {
+            if (world.states[body].angularVelocity != Vec3(0)) {
+                spinning_.emplace_back(body, world.states[body]);
+            }
+        }
+    }
+
+    void advance(double time, double step) override {
+        try {
+            if (badStart_ || world_.forces.pull()) {
+                throw Handover(time, badStart_.value_or("a body is pulled by hand"));
+            }
+            isPublished_ = false;
+            lastStep_ = step;
+            billiards_.runTo(time + step);
+        } catch (const Handover&) {
+            publish();
+            throw;
+        }
+    }
+
+    void publish() override {
+        if (std::exchange(isPublished_, true)) {
+            return;
+        }
+        billiards_.publish();
+        // Without friction a ball keeps its spin.
+        const double elapsed = billiards_.time() - startTime_;
+        for (const auto& [body, start] : spinning_) {
+            const double rate = glm::length(start.angularVelocity);
+            world_.states[body].rotation =
+                glm::angleAxis(rate * elapsed, start.angularVelocity / rate) * start.rotation;
+            world_.states[body].angle = start.angle + start.angularVelocity.z * elapsed;
+        }
+    }
+
+    std::optional<double> measure(Measure what, std::size_t index) override {
+        const Ledger& ledger = world_.ledger;
+        const Vec3& gravity = world_.model.environment.gravity;
+        switch (what) {
+        case Measure::Dissipated:
+            return ledger.dissipated;
+        case Measure::Supplied:
+            return ledger.supplied;
+        case Measure::Collisions:
+            return static_cast<double>(ledger.collisions);
+        case Measure::Pressure:
+            return world_.model.environment.periodic ? ledger.virial : ledger.wallImpulse;
+        case Measure::Overlap:
+            return billiards_.deepestOverlap();
+        case Measure::MeanFreePath:
+            return billiards_.meanFreePath();
+        case Measure::Contacts:
+        case Measure::Residual:
+            return 0;
+        case Measure::ContactForceX:
+            return contactForce(index).x;
+        case Measure::ContactForceY:
+            return contactForce(index).y;
+        case Measure::ContactForceZ:
+            return contactForce(index).z;
+        case Measure::ContactSupport:
+            return gravity == Vec3(0)
+                       ? 0
+                       : std::max(0.0, -glm::dot(contactForce(index), glm::normalize(gravity)));
+        case Measure::AccelerationX:
+            return acceleration(index).x;
+        case Measure::AccelerationY:
+            return acceleration(index).y;
+        case Measure::AccelerationZ:
+            return acceleration(index).z;
+        default:
+            return std::nullopt;
+        }
+    }
+
+    EngineReport report() const override {
+        EngineReport report{.method = "events", .reason = "elastic, frictionless balls in free flight"};
+        const Record solver = world_.model.scene->solver();
+        for (const char* name : {"substeps", "iterations", "tolerance"}) {
+            if (solver.has(name)) {
+                report.warnings.push_back(std::string("solver.") + name + " is ignored: events is exact");
+            }
+        }
+        return report;
+    }
+
+private:
+    /// The mean over the last step. Impulses are summed only once someone has asked.
+    Vec3 contactForce(std::size_t body) {
+        billiards_.trackImpulses();
+        return billiards_.impulseOn(static_cast<BodyIndex>(body)) / lastStep_;
+    }
+
+    Vec3 acceleration(std::size_t index) {
+        const Body& body = world_.model.bodies[index];
+        return body.fixed ? Vec3(0) : world_.model.environment.gravity + contactForce(index) / body.mass;
+    }
+
+    World& world_;
+    events::Billiards billiards_;
+    double startTime_;
+    double lastStep_ = 1;
+    bool isPublished_ = true;
+    std::optional<std::string> badStart_;
+    std::vector<std::pair<BodyIndex, BodyState>> spinning_;
+};
+
+template <class Things>
+std::optional<std::string> firstOf(const Model& model, const Things& things, const char* what) {
+    return things.empty() ? std::nullopt : std::optional(model.idOf(things.front().object) + what);
+}
+
+std::optional<std::string> forceObstacle(const Model& model) {
+    for (const auto& obstacle :
+         {firstOf(model, model.springs, " is a spring"),
+          firstOf(model, model.tethers, " ties bodies together"), firstOf(model, model.joints, " is a joint"),
+          firstOf(model, model.drives, " pushes a body"), firstOf(model, model.fluids, " is a fluid")}) {
+        if (obstacle) {
+            return obstacle;
+        }
+    }
+    if (const auto& air = model.environment.air; air && (air->density > 0 || air->viscosity > 0)) {
+        return "the world has air";
+    }
+    if (model.hasPairForces()) {
+        return "bodies act on each other by gravitation or charge";
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> bodyObstacle(const Model& model) {
+    const Environment& environment = model.environment;
+    double shortestPeriod = infinity;
+    if (environment.periodic) {
+        const Vec3 size = environment.bounds->size();
+        shortestPeriod = std::min({size.x, size.y, environment.planar ? size.x : size.z});
+    }
+    for (BodyIndex index = 0; index < model.bodies.size(); ++index) {
+        const Body& body = model.bodies[index];
+        if (body.shape == Shape::Box && !body.fixed) {
+            return model.nameOf(index) + " is a box that moves";
+        }
+        if (body.linearDrag > 0 && !body.fixed) {
+            return model.nameOf(index) + " has linear drag";
+        }
+        if (4 * body.radius > shortestPeriod && !body.fixed) {
+            return model.nameOf(index) + " is wider than half the periodic bounds";
+        }
+    }
+    return environment.periodic ? firstOf(model, model.grounds, " is a ground within periodic bounds")
+                                : std::nullopt;
+}
+
+} // namespace
+
+std::unique_ptr<Engine> makeEventsMethod(World& world, double time) {
+    return std::make_unique<EventsMethod>(world, time);
+}
+
+std::optional<std::string> eventsObstacle(const Model& model) {
+    for (const auto find : {forceObstacle, bodyObstacle, lossyPairing}) {
+        if (std::optional<std::string> obstacle = find(model)) {
+            return obstacle;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace joule
