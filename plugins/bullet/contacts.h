@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/mechanics/world.h"
+#include "plugins/bullet/stage.h"
+
+// Readings from the contacts that Bullet found and solved in its last substep.
+namespace joule::bullet {
+
+struct ContactSummary {
+    double overlap = 0;
+    std::vector<ContactPoint> points{};
+    /// For each body: the sum of its contact forces, and of those that push it against gravity.
+    std::vector<Vec3> forces{};
+    std::vector<double> support{};
+};
+
+ContactSummary summariseContacts(const Model& model, const Stage& stage, double substep);
+
+/// Books the impulse on the bounds, and counts the pairs of bodies that have begun to push each other.
+void bookImpacts(const Stage& stage, Ledger& ledger);
+
+/// The first sleeping body that touches nothing.
+std::optional<BodyIndex> findSleeperInFlight(const Model& model, const Stage& stage);
+
+} // namespace joule::bullet
