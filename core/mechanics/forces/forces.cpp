@@ -1,0 +1,175 @@
+#include "core/mechanics/forces/forces.h"
+
+#include "core/mechanics/forces/attachment.h"
+#include "core/mechanics/forces/media.h"
+#include "core/mechanics/forces/pair_force.h"
+
+#include <algorithm>
+
+namespace joule {
+namespace {
+
+void push(Load& load, const Attachment& at, const Vec3& force) {
+    load.force += force;
+    load.torque += glm::cross(at.arm, force);
+}
+
+void addSpring(const Model& model, const Spring& spring, std::span<const BodyState> states,
+               std::span<Load> loads) {
+    const Stretch stretch(spring, states);
+    const Vec3 force = stretch.tension * stretch.direction;
+    const bool fromMoves = canMove(model, spring.from.body);
+    const bool toMoves = canMove(model, spring.to.body);
+    const double heat = spring.damping * square(stretch.rate) * (fromMoves && toMoves ? 0.5 : 1);
+    if (fromMoves) {
+        push(loads[spring.from.body], stretch.from, force);
+        loads[spring.from.body].dissipated += heat;
+    }
+    if (toMoves) {
+        push(loads[spring.to.body], stretch.to, -force);
+        loads[spring.to.body].dissipated += heat;
+    }
+}
+
+void addDrive(const Drive& drive, double magnitude, std::span<const BodyState> states, Load& load) {
+    const BodyState& state = states[drive.at.body];
+    const Vec3 effort =
+        magnitude * (drive.turnsWithBody ? state.rotation * drive.direction : drive.direction);
+    if (drive.isTorque) {
+        load.torque += effort;
+        load.supplied += glm::dot(effort, state.angularVelocity);
+    } else {
+        const Attachment at(drive.at, states);
+        push(load, at, effort);
+        load.supplied += glm::dot(effort, at.velocity);
+    }
+}
+
+/// A critically damped spring, scaled to the mass that the held point shows.
+void addPull(const Pull& pull, double frequency, const Body& body, std::span<const BodyState> states,
+             Load& load) {
+    const Attachment at(pull.at, states);
+    const Vec3 wanted = square(frequency) * (pull.target - at.position) - 2 * frequency * at.velocity;
+    const Quat& rotation = states[pull.at.body].rotation;
+    Mat3 mobility(body.inverseMass);
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec3 torque = glm::conjugate(rotation) * glm::cross(at.arm, Mat3(1)[axis]);
+        mobility[axis] += glm::cross(rotation * (body.inverseInertia * torque), at.arm);
+    }
+    const Vec3 force = glm::inverse(mobility * body.mass) * wanted * body.mass;
+    push(load, at, force);
+    load.supplied += glm::dot(force, at.velocity);
+}
+
+} // namespace
+
+struct Forces::State {
+    const Model& model;
+    PairForce gravitation;
+    PairForce electric;
+    /// A signal for each drive, and for each joint that has a motor.
+    std::vector<const Signal*> magnitudes{};
+    std::vector<const Signal*> motorSpeeds{};
+    /// The moving bodies that feel drag or buoyancy.
+    std::vector<BodyIndex> dragged{};
+    std::optional<Pull> pull{};
+    /// Slow enough for an engine that applies the pull once a step, rad/s.
+    double pullFrequency = 0;
+};
+
+Forces::Forces(const Model& model, Inputs& inputs)
+    : state_(std::make_unique<State>(State{.model = model,
+                                           .gravitation = PairForce::gravitation(model),
+                                           .electric = PairForce::electric(model),
+                                           .pullFrequency = 0.2 / model.scene->settings.number("dt")})) {
+    const std::vector<Object>& objects = model.scene->objects;
+    for (const Drive& drive : model.drives) {
+        state_->magnitudes.push_back(&inputs.of(objects[drive.object], "magnitude"));
+    }
+    for (const Joint& joint : model.joints) {
+        state_->motorSpeeds.push_back(joint.motorTorque > 0 ? &inputs.of(objects[joint.object], "motor_speed")
+                                                            : nullptr);
+    }
+    const bool hasMedium = model.environment.air || !model.fluids.empty();
+    for (BodyIndex i = 0; i < model.bodies.size(); ++i) {
+        const Body& body = model.bodies[i];
+        if (!body.fixed && (body.linearDrag > 0 || (hasMedium && body.shape != Shape::Particle))) {
+            state_->dragged.push_back(i);
+        }
+    }
+}
+
+Forces::~Forces() = default;
+
+bool Forces::any() const {
+    const State& s = *state_;
+    return s.pull || !s.model.springs.empty() || !s.model.drives.empty() || !s.dragged.empty() ||
+           s.gravitation.acts() || s.electric.acts();
+}
+
+void Forces::evaluate(double time, std::span<const BodyState> states, std::span<Load> loads,
+                      bool withSprings) {
+    State& s = *state_;
+    const Model& model = s.model;
+    std::ranges::fill(loads, Load{});
+    for (std::size_t i = 0; i < model.drives.size(); ++i) {
+        const Drive& drive = model.drives[i];
+        if (canMove(model, drive.at.body)) {
+            addDrive(drive, s.magnitudes[i]->at(time), states, loads[drive.at.body]);
+        }
+    }
+    if (withSprings) {
+        for (const Spring& spring : model.springs) {
+            addSpring(model, spring, states, loads);
+        }
+    }
+    for (const BodyIndex i : s.dragged) {
+        const Body& body = model.bodies[i];
+        loads[i].force -= body.linearDrag * states[i].velocity;
+        loads[i].dissipated += body.linearDrag * lengthSquared(states[i].velocity);
+        addMediaLoad(model, body, states[i], loads[i]);
+    }
+    s.gravitation.add(states, loads);
+    s.electric.add(states, loads);
+    if (s.pull && canMove(model, s.pull->at.body)) {
+        addPull(*s.pull, s.pullFrequency, model.bodies[s.pull->at.body], states, loads[s.pull->at.body]);
+    }
+    if (model.environment.planar) {
+        for (Load& load : loads) {
+            load.force.z = load.torque.x = load.torque.y = 0;
+        }
+    }
+}
+
+Potentials Forces::potentials(std::span<const BodyState> states) {
+    State& s = *state_;
+    const Model& model = s.model;
+    Potentials sum{.gravitation = s.gravitation.potential(states), .electric = s.electric.potential(states)};
+    for (std::size_t i = 0; i < states.size(); ++i) {
+        if (!model.bodies[i].fixed) {
+            sum.gravity -= model.bodies[i].mass * glm::dot(model.environment.gravity, states[i].position);
+        }
+    }
+    for (const Spring& spring : model.springs) {
+        sum.springs += spring.stiffness * square(Stretch(spring, states).length - spring.restLength) / 2;
+    }
+    for (const BodyIndex i : s.dragged) {
+        sum.buoyancy += buoyancyPotential(model, model.bodies[i], states[i]);
+    }
+    return sum;
+}
+
+double Forces::tension(const Spring& spring, std::span<const BodyState> states) {
+    return Stretch(spring, states).tension;
+}
+
+double Forces::motorSpeed(std::size_t joint, double time) const {
+    const Signal* speed = state_->motorSpeeds[joint];
+    return speed ? speed->at(time) : 0;
+}
+
+void Forces::setPull(const std::optional<Pull>& pull) { state_->pull = pull; }
+
+const std::optional<Pull>& Forces::pull() const { return state_->pull; }
+
+} // namespace joule
