@@ -79,7 +79,7 @@ ObjectType sunType() {
                 number("longitude", dim::angle, "East is positive; without a file, that of the time zone.")
                     .within(-pi, pi)
                     .shownIn("deg"),
-                number("time_zone", dim::time, "How far the clock is ahead of UTC; without a file, none.")
+                number("time_zone", dim::time, "How far the clock is ahead of UTC; without a file, by the longitude.")
                     .within(-12 * 3600, 14 * 3600)
                     .shownIn("h"),
                 integer("day", "The day of the year that begins at t = 0; without a file, 1.").within(1, 366),

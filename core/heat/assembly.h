@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/heat/massless.h"
+#include "core/scene/frame.h"
+#include "core/scene/signal.h"
+
+#include <string_view>
+
+namespace joule::heat {
+
+/// A scene as a network. While it is built, each object adds its nodes and flows, and says how its
+/// channels are read and its state is saved.
+class Assembly {
+public:
+    struct Arrow {
+        Vec3 position;
+        Vec3 direction;
+        Probe power;
+    };
+
+    Assembly(const Scene& resolved, Inputs& signals);
+
+    const Scene& scene;
+    Inputs& inputs;
+    Network network;
+    std::vector<Arrow> arrows;
+    /// Fuel's heat that is not useful: a power, and the loss for each joule of it.
+    std::vector<std::pair<Slot, double>> flues;
+
+    // Building.
+    ObjectIndex indexOf(const Object& object) const;
+    const Object& referredBy(const Record& record, std::string_view property) const;
+    /// The first `outdoors`; null if there is none.
+    const Object* outdoors() const { return outdoors_; }
+    /// Its node. Throws InputError, naming what needs it, if there is none.
+    Node outdoorAir(const Object& user, const std::string& property) const;
+    Node nodeOf(const Object& object) const { return nodes_[indexOf(object)]; }
+    /// The object's own node, with its `temperature` channel and property.
+    Node addMass(const Object& object, double capacity, double temperature);
+    Node addBoundary(const Object& object, std::string_view property);
+    void link(Node from, Node to, double conductance);
+    /// A signal as a quantity.
+    Network::Quantity signal(const Object& object, std::string_view property);
+    /// The same, kept within 0 to 1 and then scaled.
+    Network::Quantity share(const Object& object, std::string_view property, double scale = 1);
+    void addChannel(const Object& object, std::string_view name, Probe read);
+    void onSave(const Object& object, std::function<void(Object&)> write);
+    /// Ends the building.
+    void start();
+
+    // Running.
+    /// Moves to an instant, which may be the present one with other inputs.
+    void moveTo(double time);
+    double time() const { return time_; }
+    Stepper& stepper() { return *stepper_; }
+    const Stepper& stepper() const { return *stepper_; }
+    double temperature(Node node);
+    double value(Slot slot) const { return network.quantities[slot].at(time_); }
+    /// Over this run and those that it carries on.
+    double total(Slot slot) const;
+    double flow(const Network::Link& link);
+    double flow(const Network::PowerLaw& law);
+    /// Null if the object has no such channel.
+    const Probe* channel(ObjectIndex object, std::string_view name) const;
+    void save(Scene& copy) const;
+
+private:
+    IdIndex ids_;
+    const Object* outdoors_ = nullptr;
+    std::vector<Node> nodes_;
+    std::unordered_map<ObjectIndex, std::vector<std::pair<std::string_view, Probe>>> channels_;
+    std::vector<std::pair<ObjectIndex, std::function<void(Object&)>>> savers_;
+    std::optional<Stepper> stepper_;
+    std::optional<MasslessNodes> massless_;
+    double time_;
+};
+
+/// Rooms with their walls, windows, doors and sunlight. Their air and the boundaries have nodes already.
+void addBuilding(Assembly& assembly);
+/// Heaters, people, appliances, stoves, boilers and radiators.
+void addSources(Assembly& assembly);
+
+} // namespace joule::heat

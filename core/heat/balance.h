@@ -1,0 +1,108 @@
+#pragma once
+
+#include "core/heat/elimination.h"
+#include "core/heat/network.h"
+
+#include <span>
+#include <vector>
+
+namespace joule::heat {
+
+/// The heat balance of every node at one time, solved for the change δ of the temperatures:
+///
+///     rate·C·(δ − base) = the heat that flows in at T + δ
+///
+/// Every flow leaves one node exactly as it enters another, however far the iteration has got.
+/// Its vectors go by place: first the unknowns in the order of elimination, then the boundaries.
+class Balance {
+public:
+    using Values = std::vector<double>;
+
+    /// The network outlives this.
+    explicit Balance(const Network& network);
+
+    std::size_t unknowns() const { return capacities_.size(); }
+    Node placeOf(Node node) const { return places_[node]; }
+    const Values& capacities() const { return capacities_; }
+    /// T. After changing it, call `rebase`.
+    Values& temperatures() { return temperatures_; }
+    const Values& temperatures() const { return temperatures_; }
+    void rebase();
+
+    /// Reads the quantities that hold for a whole step.
+    void readHeld(double time);
+    /// Reads the others, and with them the boundaries' temperatures.
+    void readVarying(double time);
+    /// 1/s. The factorisations of the latest rates are kept.
+    void setRate(double rate);
+    /// `change` comes in as a guess. False if Newton's method does not converge.
+    bool solve(const Values& base, Values& change);
+    /// Damps a vector's fast parts as a step would: x ← (rate·C + K)⁻¹·rate·C·x.
+    void damp(Values& x) const;
+
+    /// By slot, at the last solve.
+    const Values& quantities() const { return quantities_; }
+    /// What flowed to boundaries at the last solve, W.
+    double loss() const { return loss_; }
+
+private:
+    /// A flow as a straight line through the latest guess: flow + slope·(shift − guessed shift).
+    struct Tangent {
+        Node from = 0;
+        Node to = 0;
+        Elimination::Index edge = 0;
+        double guessedShift = 0;
+        double flow = 0;
+        double slope = 0;
+
+        double flowAt(const Values& change) const {
+            return flow + slope * (change[from] - change[to] - guessedShift);
+        }
+    };
+
+    struct Factorisation {
+        double rate = 0;
+        std::uint64_t lastUse = 0;
+        Elimination::Matrix matrix{};
+    };
+
+    void arrange();
+    Tangent tangentBetween(Node from, Node to) const;
+    bool isBoundary(Node place) const { return place >= unknowns(); }
+    double difference(const Tangent& tangent, const Values& change) const;
+    void stamp(const Tangent& tangent);
+    void linearisePowerLaws(const Values& change);
+    void lineariseSupplies(Values& change);
+    double supplyTemperature(const Network::Supply& supply, const Values& change) const;
+    bool bookPowerLaws(const Values& change);
+    bool bookSupplies(const Values& change);
+
+    const Network& network_;
+    Elimination elimination_;
+    std::vector<Node> places_;
+    std::vector<Network::Link> innerLinks_;
+    /// `to` is the boundary.
+    std::vector<Network::Link> boundaryLinks_;
+    std::vector<Network::Gain> gains_;
+    std::vector<std::pair<Node, Slot>> boundaries_;
+    std::vector<Slot> held_;
+    std::vector<Slot> varying_;
+    std::vector<Tangent> powerLaws_;
+    std::vector<Tangent> feeds_;
+
+    Elimination::Matrix conductances_;
+    std::vector<Factorisation> factorisations_;
+    std::size_t current_ = 0;
+    std::uint64_t uses_ = 0;
+    Elimination::Matrix late_;
+
+    Values capacities_;
+    Values temperatures_;
+    Values quantities_;
+    Values innerInflow_;
+    Values inflow_;
+    Values lateInflow_;
+    double loss_ = 0;
+};
+
+} // namespace joule::heat

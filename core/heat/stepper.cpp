@@ -1,0 +1,188 @@
+#include "core/heat/stepper.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace joule::heat {
+namespace {
+
+// R. Alexander, SIAM J. Numer. Anal. 14 (1977). The last stage is the result, so massless nodes balance.
+constexpr double diagonal = 0.43586652150845899942;
+constexpr std::array stageTimes{diagonal, (1 + diagonal) / 2, 1.0};
+constexpr std::array weights{-(6 * diagonal * diagonal - 16 * diagonal + 1) / 4,
+                             (6 * diagonal * diagonal - 20 * diagonal + 5) / 4, diagonal};
+constexpr std::array secondOrderWeights{diagonal / (1 - diagonal), (1 - 2 * diagonal) / (1 - diagonal), 0.0};
+
+// The tableau in terms of the stages' changes δ, which spares keeping their slopes.
+constexpr double secondFromFirst = (1 - diagonal) / 2 / diagonal;
+constexpr double thirdFromSecond = weights[1] / diagonal;
+constexpr double thirdFromFirst = weights[0] / diagonal - thirdFromSecond * secondFromFirst;
+constexpr double lowerFromSecond = secondOrderWeights[1] / diagonal;
+constexpr double lowerFromFirst = secondOrderWeights[0] / diagonal - lowerFromSecond * secondFromFirst;
+
+/// On the second-order result of a substep, K; the third-order one that is kept is closer.
+constexpr double tolerance = 1e-4;
+constexpr double relativeTolerance = 1e-8;
+/// How closely the moment is found at which a tank runs dry, s.
+constexpr double tankResolution = 1e-3;
+
+constexpr int mostHalvings = 48;
+constexpr int mostHalvingsForInputs = 14;
+constexpr int mostAttempts = 2'000'000;
+
+} // namespace
+
+Stepper::Stepper(Network& network)
+    : network_(network), balance_(network), start_(balance_.temperatures()), rise_(start_.size()),
+      integrals_(network.quantities.size()), changes_{rise_, rise_, rise_}, base_(rise_), error_(rise_),
+      newIntegrals_(integrals_) {
+    closeEmptyTanks();
+}
+
+bool Stepper::advance(double time, double step) {
+    balance_.readHeld(time);
+    int fewest = 0;
+    while (fewest < mostHalvingsForInputs && std::ldexp(network_.longestSubstep, fewest) < step) {
+        ++fewest;
+    }
+    // Substeps are the step over a power of two, so that few factorisations serve them all.
+    constexpr std::uint64_t whole = std::uint64_t{1} << mostHalvings;
+    constexpr double tick = 1.0 / whole;
+    int halvings = fewest;
+    std::uint64_t done = 0;
+    for (int attempts = 0; done < whole; ++attempts) {
+        if (halvings > mostHalvings || attempts > mostAttempts) {
+            return false;
+        }
+        const std::uint64_t ticks = whole >> halvings;
+        const double error = attempt(time + done * tick * step, ticks * tick * step);
+        if (error <= 1) {
+            accept();
+            done += ticks;
+            if (error < 0.1 && halvings > fewest && done % (2 * ticks) == 0) {
+                --halvings;
+            }
+        } else {
+            // The error goes with the cube of the substep.
+            halvings += error < infinity ? std::min(1 + std::ilogb(error) / 3, 4) : 1;
+        }
+    }
+    closeEmptyTanks();
+    return true;
+}
+
+double Stepper::attempt(double time, double substep) {
+    for (Network::Tank& tank : network_.tanks) {
+        tank.mostPower = tankLeft(tank) / substep;
+    }
+    balance_.setRate(1 / (diagonal * substep));
+    balance_.rebase();
+    std::ranges::fill(newIntegrals_, 0);
+    newLoss_ = 0;
+    for (std::size_t stage = 0; stage < stageTimes.size(); ++stage) {
+        if (!solveStage(stage, time, substep)) {
+            return infinity;
+        }
+    }
+    for (const Network::Tank& tank : network_.tanks) {
+        const bool runsDry = tank.mostPower > 0 && newIntegrals_[tank.drawn] > 0.5 * tankLeft(tank);
+        if (runsDry && substep > tankResolution) {
+            return 2;
+        }
+    }
+    return estimateError();
+}
+
+bool Stepper::solveStage(std::size_t stage, double time, double substep) {
+    auto& [first, second, third] = changes_;
+    const std::size_t count = balance_.unknowns();
+    // The guess carries on in a straight line from the stage before.
+    if (stage == 0) {
+        std::ranges::fill(base_, 0);
+        std::ranges::fill(first, 0);
+    } else if (stage == 1) {
+        for (std::size_t i = 0; i < count; ++i) {
+            base_[i] = secondFromFirst * first[i];
+            second[i] = stageTimes[1] / stageTimes[0] * first[i];
+        }
+    } else {
+        for (std::size_t i = 0; i < count; ++i) {
+            base_[i] = thirdFromFirst * first[i] + thirdFromSecond * second[i];
+            third[i] = 2 * second[i] - first[i];
+        }
+    }
+    balance_.readVarying(time + stageTimes[stage] * substep);
+    const bool converged = balance_.solve(base_, changes_[stage]);
+    const double weight = weights[stage] * substep;
+    for (std::size_t slot = 0; slot < newIntegrals_.size(); ++slot) {
+        newIntegrals_[slot] += weight * balance_.quantities()[slot];
+    }
+    newLoss_ += weight * balance_.loss();
+    return converged;
+}
+
+double Stepper::estimateError() {
+    const auto& [first, second, third] = changes_;
+    const std::size_t count = balance_.unknowns();
+    for (std::size_t i = 0; i < count; ++i) {
+        error_[i] = third[i] - lowerFromFirst * first[i] - lowerFromSecond * second[i];
+    }
+    // The second-order result is not L-stable, and would be taken to be wrong about all that is fast.
+    balance_.damp(error_);
+    double worst = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        const double allowed = tolerance + relativeTolerance * std::abs(balance_.temperatures()[i] + third[i]);
+        if (!(std::abs(error_[i]) <= worst * allowed)) {
+            if (!std::isfinite(error_[i])) {
+                return infinity;
+            }
+            worst = std::abs(error_[i]) / allowed;
+        }
+    }
+    return worst;
+}
+
+void Stepper::accept() {
+    Values& temperatures = balance_.temperatures();
+    for (std::size_t i = 0; i < balance_.unknowns(); ++i) {
+        rise_[i] += changes_.back()[i];
+        temperatures[i] = start_[i] + rise_[i];
+    }
+    for (std::size_t slot = 0; slot < integrals_.size(); ++slot) {
+        integrals_[slot] += newIntegrals_[slot];
+    }
+    lost_ += newLoss_;
+}
+
+double Stepper::tankLeft(const Network::Tank& tank) const {
+    const double left = tank.emptyAt - integrals_[tank.drawn];
+    return left > 1e-13 * tank.emptyAt ? left : 0;
+}
+
+void Stepper::closeEmptyTanks() {
+    for (Network::Tank& tank : network_.tanks) {
+        tank.mostPower = tankLeft(tank) > 0 ? infinity : 0;
+    }
+}
+
+double Stepper::stored() const {
+    double sum = 0;
+    for (std::size_t i = 0; i < balance_.unknowns(); ++i) {
+        sum += balance_.capacities()[i] * rise_[i];
+    }
+    return sum;
+}
+
+Node Stepper::worstNode() const {
+    Node worst = 0;
+    for (Node node = 0; node < network_.nodes.size(); ++node) {
+        const double change = changes_.front()[balance_.placeOf(node)];
+        if (!std::isfinite(change)) {
+            return node;
+        }
+        worst = std::abs(change) > std::abs(changes_.front()[balance_.placeOf(worst)]) ? node : worst;
+    }
+    return worst;
+}
+
+} // namespace joule::heat
