@@ -1,4 +1,5 @@
 #include "core/heat/assembly.h"
+#include "core/scene/limits.h"
 #include "core/scene/types/heat_library.h"
 
 #include <algorithm>
@@ -147,7 +148,7 @@ double coolingFactor(double flowShare) {
 void feedWithWater(Assembly& now, const Object& radiator, Node node, std::optional<std::size_t> boiler) {
     const std::size_t index = boiler ? *boiler
                                      : addSupply(now, radiator, now.signal(radiator, "supply_temperature"),
-                                                 constant(std::numeric_limits<float>::max()),
+                                                 constant(limits::magnitude),
                                                  now.network.add(Quantity{}));
     Quantity valve = now.share(radiator, "level");
     valve.at = [level = valve.at, ratedFlow = radiator.number("power") / ratedCooling](double time) {

@@ -58,8 +58,6 @@ ObjectType sensorType() {
 }
 
 void checkPid(const Object& pid, const Scene& /*scene*/, std::vector<Problem>& problems) {
-    checkEither(pid, "ti", "ki", problems);
-    checkEither(pid, "td", "kd", problems);
     if (pid.number("min") > pid.number("max")) {
         problems.push_back({.object = pid.id, .property = "max", .cause = "must not be below min"});
     }
@@ -72,8 +70,8 @@ ObjectType pidType() {
             .byDefault(1),
         duration("ti", "Integral time; 0 turns the term off."),
         duration("td", "Derivative time; 0 turns the term off."),
-        number("ki", dim::none, "kp/ti, per second, in place of `ti`."),
-        number("kd", dim::none, "kp·td, in seconds, in place of `td`."),
+        number("ki", dim::none, "kp/ti, per second, in place of `ti`.").insteadOf("ti"),
+        number("kd", dim::none, "kp·td, in seconds, in place of `td`.").insteadOf("td"),
         number("min", dim::none, "The lowest output.").byDefault(0),
         number("max", dim::none, "The highest output.").byDefault(1),
         number("initial_output", dim::none, "Where the integral starts; without one, a fixed bias.")

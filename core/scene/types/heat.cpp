@@ -1,7 +1,5 @@
 #include "core/scene/types/heat_declare.h"
 
-#include <fmt/format.h>
-
 namespace joule::declare {
 namespace {
 
@@ -20,7 +18,6 @@ ObjectType outdoorsType() {
 }
 
 void checkNode(const Object& node, const Scene& /*scene*/, std::vector<Problem>& problems) {
-    checkEither(node, "capacity", "mass", problems);
     if (!node.has("mass") && (node.has("material") || node.has("specific_heat"))) {
         problems.push_back(
             {.object = node.id, .property = "mass", .cause = "is needed with a material or a specific heat"});
@@ -36,7 +33,7 @@ ObjectType nodeType() {
                 number("capacity", dim::heatCapacity, "0 is massless. Or give `mass`.")
                     .atLeast(0)
                     .byDefault(0),
-                number("mass", dim::mass, "In place of `capacity`.").above(0),
+                number("mass", dim::mass, "In place of `capacity`.").above(0).insteadOf("capacity"),
                 choiceFrom("material", materials(), "Gives the mass its specific heat.").byDefault("water"),
                 number("specific_heat", dim::specificHeat, "In place of the material's.").above(0),
                 number("temperature", dim::temperature, "At the start.").byDefault(20),
@@ -88,8 +85,8 @@ ObjectType sunType() {
                     .shownIn("deg"),
                 choice("sky", {"weather", "clear"},
                        "The irradiance given here or in the file, and clear without; or always clear."),
-                signal("direct", dim::irradiance, "Beam irradiance, normal to the rays."),
-                signal("diffuse", dim::irradiance, "Irradiance from the sky, on the horizontal."),
+                signal("direct", dim::irradiance, "Beam irradiance, normal to the rays.").insteadOf("global"),
+                signal("diffuse", dim::irradiance, "Irradiance from the sky, on the horizontal.").insteadOf("global"),
                 signal("global", dim::irradiance, "Both on the horizontal, where only their sum is known."),
                 number("albedo", dim::none, "The share that the ground reflects.")
                     .within(0, 1)
@@ -99,11 +96,7 @@ ObjectType sunType() {
         .channels = {{"elevation", dim::angle, "Above the horizon."},
                      {"azimuth", dim::angle, "Clockwise from north."},
                      {"direct", dim::irradiance, "Beam irradiance, normal to the rays."},
-                     {"diffuse", dim::irradiance, "Irradiance from the sky, on the horizontal."}},
-        .check = [](const Object& sun, const Scene& /*scene*/, std::vector<Problem>& problems) {
-            checkEither(sun, "direct", "global", problems);
-            checkEither(sun, "diffuse", "global", problems);
-        }};
+                     {"diffuse", dim::irradiance, "Irradiance from the sky, on the horizontal."}}};
 }
 
 } // namespace
@@ -114,18 +107,6 @@ Property inRoom() { return reference("room", {"room"}, "The room that it is in."
 
 Property warmed(std::string_view name, std::string_view help) {
     return reference(name, {"heat_node", "room", "fluid", "furniture"}, help).required();
-}
-
-void checkEither(const Object& object, std::string_view first, std::string_view second,
-                 std::vector<Problem>& problems) {
-    const auto gives = [&](std::string_view name) {
-        return object.has(name) && object.value(name) != findProperty(object.declared(), name)->fallback;
-    };
-    if (gives(first) && gives(second)) {
-        problems.push_back({.object = object.id,
-                            .property = std::string(second),
-                            .cause = fmt::format("give {} or {}, not both", first, second)});
-    }
 }
 
 std::vector<ObjectType> heatTypes() {

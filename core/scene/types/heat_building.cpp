@@ -18,9 +18,9 @@ Properties construction() {
                },
                "A slab of one material.");
     return {
-        choiceFrom("preset", readyConstructions(), "A ready construction."),
-        number("u_value", dim::transmittance, "For a massless wall, air to air; 0 is adiabatic.").atLeast(0),
-        list("layers", std::move(layer), "The inside layer first."),
+        choiceFrom("preset", readyConstructions(), "A ready construction.").insteadOf("layers"),
+        number("u_value", dim::transmittance, "For a massless wall, air to air; 0 is adiabatic.").atLeast(0).insteadOf("preset"),
+        list("layers", std::move(layer), "The inside layer first.").insteadOf("u_value"),
         number("h_inside", dim::transmittance, "Surface coefficient, radiation included; left out, 7.7.")
             .above(0),
         number("h_outside", dim::transmittance,
@@ -43,9 +43,6 @@ void checkConstruction(const Object& room, const std::string& path, const Record
     const auto complain = [&](const std::string& property, const char* cause) {
         problems.push_back({.object = room.id, .property = property, .cause = cause});
     };
-    if (int{built.has("preset")} + int{built.has("u_value")} + int{built.has("layers")} > 1) {
-        complain(path, "give only one of preset, u_value and layers");
-    }
     const std::vector<Record> layers = built.records("layers");
     if (built.has("layers") && (layers.empty() || layers.size() > 100)) {
         complain(path + ".layers", "must hold 1 to 100 layers");

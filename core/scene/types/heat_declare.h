@@ -23,9 +23,6 @@ Property drawnAt();
 Property inRoom();
 /// A reference to anything that can be warmed.
 Property warmed(std::string_view name, std::string_view help);
-/// Adds a problem if the record gives both properties.
-void checkEither(const Object& object, std::string_view first, std::string_view second,
-                 std::vector<Problem>& problems);
 
 std::vector<ObjectType> buildingTypes();
 std::vector<ObjectType> heatSourceTypes();

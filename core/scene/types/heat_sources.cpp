@@ -35,7 +35,6 @@ ObjectType applianceType() {
 }
 
 void checkRadiator(const Object& radiator, const Scene& /*scene*/, std::vector<Problem>& problems) {
-    checkEither(radiator, "boiler", "supply_temperature", problems);
     if (radiator.has("boiler") && radiator.text("kind") != "water") {
         problems.push_back(
             {.object = radiator.id, .property = "kind", .cause = "must be \"water\" to have a boiler"});
@@ -57,7 +56,7 @@ ObjectType radiatorType() {
                        "0 is instant. Left out: 0 if electric, and 37 kJ/K a rated kW with water.")
                     .atLeast(0),
                 number("exponent", dim::none, "Of the excess temperature.").within(1, 2).byDefault(1.3),
-                reference("boiler", {"boiler"}, "Where its water comes from."),
+                reference("boiler", {"boiler"}, "Where its water comes from.").insteadOf("supply_temperature"),
                 signal("supply_temperature", dim::temperature, "Of its water, without a boiler.")
                     .byDefault(75),
                 number("temperature", dim::temperature, "At the start; left out, the room's."),
