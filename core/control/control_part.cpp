@@ -24,7 +24,8 @@ bool isControl(const Object& object) { return object.type->category == Category:
 
 class ControlPart final : public Part {
 public:
-    ControlPart(const Scene& scene, Inputs& inputs) : scene_(scene), time_(scene.settings.number("start_time")) {
+    ControlPart(const Scene& scene, Inputs& inputs)
+        : scene_(scene), time_(scene.settings.number("start_time")) {
         const IdIndex ids(scene);
         for (ObjectIndex index = 0; index < scene.objects.size(); ++index) {
             if (const Object& object = scene.objects[index]; isControl(object)) {

@@ -6,7 +6,8 @@ namespace {
 class Process final : public Block {
 public:
     explicit Process(const Setup& setup)
-        : response_(setup, "input", setup.object.numbers("time_constants")), gain_(setup.object.number("gain")) {
+        : response_(setup, "input", setup.object.numbers("time_constants")),
+          gain_(setup.object.number("gain")) {
         if (!response_.hasStarted()) {
             response_.startAt(0);
         }

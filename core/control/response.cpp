@@ -98,7 +98,8 @@ Value Response::save(double time) const {
     Value::List history;
     for (std::size_t i = oldest_; i < history_.size(); ++i) {
         const Stretch& stretch = history_[i];
-        history.emplace_back(Value::List{stretch.start - time, stretch.end - time, stretch.first, stretch.last});
+        history.emplace_back(
+            Value::List{stretch.start - time, stretch.end - time, stretch.first, stretch.last});
     }
     return Value::Map{{"lags", Value::List(lags_.states().begin(), lags_.states().end())},
                       {"history", std::move(history)}};

@@ -131,7 +131,9 @@ public:
     }
 
     Value save(double time) const override {
-        return sampler_.save(relay_.save(), time).with("on_for", std::max(offAt_ - time, 0.0)).with("owed", owed_);
+        return sampler_.save(relay_.save(), time)
+            .with("on_for", std::max(offAt_ - time, 0.0))
+            .with("owed", owed_);
     }
 
 private:

@@ -28,7 +28,8 @@ Node Assembly::outdoorAir(const Object& user, const std::string& property) const
 }
 
 Node Assembly::addMass(const Object& object, double capacity, double temperature) {
-    const Node node = network.add({.owner = indexOf(object), .capacity = capacity, .temperature = temperature});
+    const Node node =
+        network.add({.owner = indexOf(object), .capacity = capacity, .temperature = temperature});
     nodes_[indexOf(object)] = node;
     addChannel(object, "temperature", [this, node] { return this->temperature(node); });
     onSave(object, [this, node](Object& saved) { saved.set("temperature", this->temperature(node)); });
@@ -36,7 +37,8 @@ Node Assembly::addMass(const Object& object, double capacity, double temperature
 }
 
 Node Assembly::addBoundary(const Object& object, std::string_view property) {
-    const Node node = network.add({.owner = indexOf(object), .boundary = network.add(signal(object, property))});
+    const Node node =
+        network.add({.owner = indexOf(object), .boundary = network.add(signal(object, property))});
     if (property == "temperature") {
         nodes_[indexOf(object)] = node;
     }

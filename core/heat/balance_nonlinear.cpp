@@ -14,7 +14,8 @@ constexpr double closeKelvins = 1e-7;
 } // namespace
 
 double Balance::difference(const Tangent& tangent, const Values& change) const {
-    return temperatures_[tangent.from] - temperatures_[tangent.to] + change[tangent.from] - change[tangent.to];
+    return temperatures_[tangent.from] - temperatures_[tangent.to] + change[tangent.from] -
+           change[tangent.to];
 }
 
 void Balance::stamp(const Tangent& tangent) {
@@ -130,8 +131,8 @@ bool Balance::bookSupplies(const Values& change) {
             const double conductance = quantities_[feed.conductance];
             const double drop = temperature - (temperatures_[tangent->to] + change[tangent->to]);
             const double flow = tangent->flowAt(change);
-            converged = converged &&
-                        std::abs(flow - conductance * std::max(drop, 0.0)) <= conductance * closeKelvins;
+            converged =
+                converged && std::abs(flow - conductance * std::max(drop, 0.0)) <= conductance * closeKelvins;
             quantities_[feed.delivered] = flow;
             quantities_[supply.delivered] += flow;
             ++tangent;

@@ -121,12 +121,14 @@ private:
         }
         const Object& object = *suns.front();
         if (suns.size() > 1) {
-            throw InputError(suns[1]->id, "", fmt::format("the scene has a sun already, {}", inQuotes(object.id)));
+            throw InputError(suns[1]->id, "",
+                             fmt::format("the scene has a sun already, {}", inQuotes(object.id)));
         }
         sun_ = std::make_shared<Sun>(object, assembly_.outdoors(), assembly_.scene, assembly_.inputs);
         assembly_.network.longestSubstep = std::min(assembly_.network.longestSubstep, longestSunlitSubstep);
         Assembly& now = assembly_;
-        now.addChannel(object, "elevation", [&now, sun = sun_] { return sun->position(now.time()).elevation(); });
+        now.addChannel(object, "elevation",
+                       [&now, sun = sun_] { return sun->position(now.time()).elevation(); });
         now.addChannel(object, "azimuth", [&now, sun = sun_] { return sun->position(now.time()).azimuth(); });
         now.addChannel(object, "direct", [&now, sun = sun_] { return sun->irradiance(now.time()).direct; });
         now.addChannel(object, "diffuse", [&now, sun = sun_] { return sun->irradiance(now.time()).diffuse; });
@@ -147,19 +149,21 @@ private:
         Room& room = rooms_[index];
         const Object* other =
             opening.neighbour ? rooms_[*opening.neighbour].object : outsideOf(faceOf(index, opening.side));
-        const Node beyond = other != nullptr ? assembly_.nodeOf(*other) : assembly_.outdoorAir(object, "wall");
+        const Node beyond =
+            other != nullptr ? assembly_.nodeOf(*other) : assembly_.outdoorAir(object, "wall");
         const double area = object.number("width") * object.number("height");
         if (sun_ && object.is("window") && other->is("outdoors")) {
             room.glazing[opening.side] += object.number("g_value") * area;
         }
 
-        const Network::Link pane{.from = room.air, .to = beyond, .conductance = object.number("u_value") * area};
-        const Network::PowerLaw draught{
-            .from = room.air,
-            .to = beyond,
-            .coefficient = stackCoefficient(object.number("width"), object.number("height")),
-            .exponent = 1.5,
-            .share = assembly_.network.add(assembly_.share(object, "open"))};
+        const Network::Link pane{
+            .from = room.air, .to = beyond, .conductance = object.number("u_value") * area};
+        const Network::PowerLaw draught{.from = room.air,
+                                        .to = beyond,
+                                        .coefficient =
+                                            stackCoefficient(object.number("width"), object.number("height")),
+                                        .exponent = 1.5,
+                                        .share = assembly_.network.add(assembly_.share(object, "open"))};
         assembly_.link(pane.from, pane.to, pane.conductance);
         assembly_.network.powerLaws.push_back(draught);
 
@@ -196,7 +200,8 @@ private:
         if (outside != nullptr) {
             wall.beyond = isGround ? grounds_.at(outside) : assembly_.nodeOf(*outside);
         } else {
-            wall.beyond = wall.chain.isAdiabatic() ? room.air : assembly_.outdoorAir(*room.object, "construction");
+            wall.beyond =
+                wall.chain.isAdiabatic() ? room.air : assembly_.outdoorAir(*room.object, "construction");
         }
         return wall;
     }
@@ -232,9 +237,10 @@ private:
         double depth = 0;
         for (std::size_t i = 0; i < wall.chain.capacities.size(); ++i) {
             depth += resistances[i];
-            nodes.push_back(assembly_.network.add({.owner = assembly_.indexOf(*room.object),
-                                                   .capacity = wall.area * wall.chain.capacities[i],
-                                                   .temperature = inside + rise * (depth < whole ? depth / whole : 1)}));
+            nodes.push_back(
+                assembly_.network.add({.owner = assembly_.indexOf(*room.object),
+                                       .capacity = wall.area * wall.chain.capacities[i],
+                                       .temperature = inside + rise * (depth < whole ? depth / whole : 1)}));
             room.wallNodes.push_back(nodes.back());
         }
         nodes.push_back(wall.beyond);
@@ -243,14 +249,17 @@ private:
         }
 
         const Network::Link intake{.from = room.air, .to = nodes[1], .conductance = 1 / resistances.front()};
-        room.surfaces.push_back(
-            {.intake = intake, .area = wall.area, .film = wall.chain.insideFilm, .isFloor = wall.side == floorSide});
+        room.surfaces.push_back({.intake = intake,
+                                 .area = wall.area,
+                                 .film = wall.chain.insideFilm,
+                                 .isFloor = wall.side == floorSide});
         if (wall.neighbour) {
-            rooms_[*wall.neighbour].surfaces.push_back(
-                {.intake = {.from = wall.beyond, .to = nodes.end()[-2], .conductance = 1 / resistances.back()},
-                 .area = wall.area,
-                 .film = wall.chain.outsideFilm,
-                 .isFloor = (*wall.side ^ 1U) == floorSide});
+            rooms_[*wall.neighbour].surfaces.push_back({.intake = {.from = wall.beyond,
+                                                                   .to = nodes.end()[-2],
+                                                                   .conductance = 1 / resistances.back()},
+                                                        .area = wall.area,
+                                                        .film = wall.chain.outsideFilm,
+                                                        .isFloor = (*wall.side ^ 1U) == floorSide});
         }
         for (const std::size_t index : wall.pieces) {
             const FloorPlan::Piece& piece = plan_.pieces()[index];
@@ -265,8 +274,9 @@ private:
         const double conductance = room.object->number("air_changes") / 3600 * size.x * size.y * size.z *
                                    room.object->number("air_capacity");
         if (conductance > 0) {
-            const Network::Link air{
-                .from = room.air, .to = assembly_.outdoorAir(*room.object, "air_changes"), .conductance = conductance};
+            const Network::Link air{.from = room.air,
+                                    .to = assembly_.outdoorAir(*room.object, "air_changes"),
+                                    .conductance = conductance};
             assembly_.link(air.from, air.to, conductance);
             room.losses.emplace_back([&now = assembly_, air] { return now.flow(air); });
         }
@@ -297,8 +307,9 @@ private:
             for (const Surface& surface : room.surfaces) {
                 const double share = surface.isFloor ? floorShareOfSun * surface.area / floorArea
                                                      : (1 - floorShareOfSun) * surface.area / otherArea;
-                assembly_.network.gains.push_back(
-                    {.into = surface.intake.to, .power = sunThrough(side), .scale = share * room.glazing[side]});
+                assembly_.network.gains.push_back({.into = surface.intake.to,
+                                                   .power = sunThrough(side),
+                                                   .scale = share * room.glazing[side]});
             }
         }
         assembly_.addChannel(*room.object, "solar_gain", [&now = assembly_, beams] {

@@ -22,7 +22,8 @@ struct Layer {
 std::vector<Layer> layersOf(const Record& built) {
     std::vector<Layer> layers;
     for (const Record& layer : built.records("layers")) {
-        const Material material = layer.has("material") ? named(materials(), layer.text("material")) : Material{};
+        const Material material =
+            layer.has("material") ? named(materials(), layer.text("material")) : Material{};
         const auto figure = [&](std::string_view name, double fallback) {
             return layer.has(name) ? layer.number(name) : fallback;
         };
@@ -88,7 +89,8 @@ void addUValue(Chain& chain, double uValue, Beyond beyond, bool isSunlit) {
     if (!isSunlit) {
         chain.resistances = {whole};
     } else if (beyond == Beyond::Room) {
-        chain.resistances = {chain.insideFilm, whole - chain.insideFilm - chain.outsideFilm, chain.outsideFilm};
+        chain.resistances = {chain.insideFilm, whole - chain.insideFilm - chain.outsideFilm,
+                             chain.outsideFilm};
     } else {
         chain.resistances = {chain.insideFilm, whole - chain.insideFilm};
     }

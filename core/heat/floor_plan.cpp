@@ -107,7 +107,8 @@ std::size_t FloorPlan::sideSeenFrom(const Piece& piece, std::size_t room) const 
 void FloorPlan::addOuterPieces(std::size_t room) {
     for (std::size_t side = 0; side < sides.size(); ++side) {
         const Region face = faceOf(boxes_[room], sides[side]);
-        const double whole = areaAcross(Region::around(Vec3(0), rooms_[room]->vector("size")), sides[side].axis);
+        const double whole =
+            areaAcross(Region::around(Vec3(0), rooms_[room]->vector("size")), sides[side].axis);
         double area = whole;
         Vec3 moment(0);
         for (const std::size_t index : piecesOf_[room]) {
@@ -155,7 +156,8 @@ FloorPlan::Opening FloorPlan::cut(const Object& opening, std::size_t room) {
         const Piece& piece = pieces_[index];
         Vec3 outside = glm::max(piece.extent.min - centre, centre - piece.extent.max);
         outside[sides[side].axis] = 0;
-        return sideSeenFrom(piece, room) == side && std::max({outside.x, outside.y, outside.z}) <= slack(room);
+        return sideSeenFrom(piece, room) == side &&
+               std::max({outside.x, outside.y, outside.z}) <= slack(room);
     });
     if (found == piecesOf_[room].end() || pieces_[*found].area < width * height * (1 - touchingShare)) {
         refuse("width", "where other rooms, windows or doors leave too little area");

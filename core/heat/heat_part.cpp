@@ -63,14 +63,16 @@ public:
             const Probe* temperature = assembly_.channel(object, "temperature");
             const Probe* power = assembly_.channel(object, "power");
             if (temperature != nullptr || power != nullptr) {
-                frame.heat.push_back(
-                    {.object = object,
-                     .temperature = temperature != nullptr ? (*temperature)() : std::numeric_limits<double>::quiet_NaN(),
-                     .power = power != nullptr ? (*power)() : 0});
+                frame.heat.push_back({.object = object,
+                                      .temperature = temperature != nullptr
+                                                         ? (*temperature)()
+                                                         : std::numeric_limits<double>::quiet_NaN(),
+                                      .power = power != nullptr ? (*power)() : 0});
             }
         }
         for (const heat::Assembly::Arrow& arrow : assembly_.arrows) {
-            frame.flows.push_back({.position = arrow.position, .direction = arrow.direction, .power = arrow.power()});
+            frame.flows.push_back(
+                {.position = arrow.position, .direction = arrow.direction, .power = arrow.power()});
         }
     }
 
@@ -80,7 +82,8 @@ public:
         const heat::Stepper& stepper = assembly_.stepper();
         HeatLedger ledger{.stored = stepper.stored(), .lost = stepper.lost()};
         for (const Network::Gain& gain : assembly_.network.gains) {
-            (gain.isSupplied ? ledger.supplied : ledger.absorbed) += gain.scale * stepper.integral(gain.power);
+            (gain.isSupplied ? ledger.supplied : ledger.absorbed) +=
+                gain.scale * stepper.integral(gain.power);
         }
         for (const Network::Supply& supply : assembly_.network.supplies) {
             ledger.supplied += stepper.integral(supply.delivered);
@@ -112,14 +115,19 @@ private:
     }
 
     void addAbsorber(const Object& box, double capacityPerVolume) {
-        const heat::Node node = assembly_.addMass(box, capacityPerVolume * volumeOf(box), box.number("temperature"));
-        const auto power = [this, &joules = absorbing_[assembly_.indexOf(box)]](double) { return joules / step_; };
+        const heat::Node node =
+            assembly_.addMass(box, capacityPerVolume * volumeOf(box), box.number("temperature"));
+        const auto power = [this, &joules = absorbing_[assembly_.indexOf(box)]](double) {
+            return joules / step_;
+        };
         assembly_.network.gains.push_back(
             {.into = node, .power = assembly_.network.add({.at = power}), .isSupplied = false});
     }
 
     void addLink(const Object& object) {
-        const auto nodeAt = [&](std::string_view end) { return assembly_.nodeOf(assembly_.referredBy(object, end)); };
+        const auto nodeAt = [&](std::string_view end) {
+            return assembly_.nodeOf(assembly_.referredBy(object, end));
+        };
         Network::Link link;
         if (object.is("heat_link")) {
             link = {.from = nodeAt("from"), .to = nodeAt("to"), .conductance = object.number("conductance")};

@@ -87,7 +87,8 @@ struct MasslessNodes::Group {
             if (mass.boundary) {
                 mass.boundary = adoptSlot(*mass.boundary);
             } else if (mass.capacity > 0) {
-                mass.boundary = network.add({.at = [this, node](double) { return stepper.temperature(node); }});
+                mass.boundary =
+                    network.add({.at = [this, node](double) { return stepper.temperature(node); }});
             }
             entry->second = network.add(mass);
         }
@@ -151,8 +152,9 @@ void MasslessNodes::distribute() {
     const auto groupAt = [&](Node a, Node b) { return groupOf_[a] != nullptr ? groupOf_[a] : groupOf_[b]; };
     for (const Network::Link& link : network_.links) {
         if (Group* group = groupAt(link.from, link.to)) {
-            group->network.links.push_back(
-                {.from = group->adopt(link.from), .to = group->adopt(link.to), .conductance = link.conductance});
+            group->network.links.push_back({.from = group->adopt(link.from),
+                                            .to = group->adopt(link.to),
+                                            .conductance = link.conductance});
         }
     }
     for (Network::PowerLaw law : network_.powerLaws) {
@@ -165,8 +167,9 @@ void MasslessNodes::distribute() {
     }
     for (const Network::Gain& gain : network_.gains) {
         if (Group* group = groupOf_[gain.into]) {
-            group->network.gains.push_back(
-                {.into = group->adopt(gain.into), .power = group->adoptSlot(gain.power), .scale = gain.scale});
+            group->network.gains.push_back({.into = group->adopt(gain.into),
+                                            .power = group->adoptSlot(gain.power),
+                                            .scale = gain.scale});
         }
     }
     for (Network::Supply supply : network_.supplies) {

@@ -25,7 +25,8 @@ Slot addMetered(Assembly& now, const Object& object, Quantity power) {
     power.integralAtStart = object.value("state")["energy"].number();
     const Slot slot = now.network.add(std::move(power));
     now.addChannel(object, "energy", [&now, slot] { return now.total(slot); });
-    now.onSave(object, [&now, slot](Object& copy) { copy.set("state", Value::Map{{"energy", now.total(slot)}}); });
+    now.onSave(object,
+               [&now, slot](Object& copy) { copy.set("state", Value::Map{{"energy", now.total(slot)}}); });
     return slot;
 }
 
@@ -89,7 +90,8 @@ void addStove(Assembly& now, const Object& stove) {
     addFuel(now, stove, addGain(now, stove, "into", std::move(power)), tank);
 }
 
-std::size_t addSupply(Assembly& now, const Object& owner, Quantity setpoint, Quantity mostPower, Slot delivered) {
+std::size_t addSupply(Assembly& now, const Object& owner, Quantity setpoint, Quantity mostPower,
+                      Slot delivered) {
     now.network.supplies.push_back({.node = now.network.add(Network::Mass{.owner = now.indexOf(owner)}),
                                     .setpoint = now.network.add(std::move(setpoint)),
                                     .mostPower = now.network.add(std::move(mostPower)),
@@ -109,10 +111,11 @@ Quantity supplySetpoint(Assembly& now, const Object& boiler) {
     const Record curve = boiler.record("heating_curve");
     const Node outdoors = now.outdoorAir(boiler, "heating_curve");
     const Quantity& air = now.network.quantities[*now.network.nodes[outdoors].boundary];
-    return {.at = [most = most.at, air = air.at, base = curve.number("base"),
-                   slope = curve.number("slope")](double time) {
-                return std::min(most(time), base + slope * std::max(base - air(time), 0.0));
-            },
+    return {.at =
+                [most = most.at, air = air.at, base = curve.number("base"),
+                 slope = curve.number("slope")](double time) {
+                    return std::min(most(time), base + slope * std::max(base - air(time), 0.0));
+                },
             .varies = most.varies || air.varies};
 }
 
@@ -120,7 +123,8 @@ std::size_t addBoiler(Assembly& now, const Object& boiler) {
     Quantity mostPower = constant(boiler.number("power"));
     Network::Tank* tank = limitByTank(now, boiler, mostPower);
     const Slot delivered = addMetered(now, boiler, {});
-    const std::size_t index = addSupply(now, boiler, supplySetpoint(now, boiler), std::move(mostPower), delivered);
+    const std::size_t index =
+        addSupply(now, boiler, supplySetpoint(now, boiler), std::move(mostPower), delivered);
     const Node node = now.network.supplies[index].node;
     addFuel(now, boiler, delivered, tank);
     now.addChannel(boiler, "supply_temperature", [&now, node] { return now.temperature(node); });
@@ -148,15 +152,15 @@ double coolingFactor(double flowShare) {
 void feedWithWater(Assembly& now, const Object& radiator, Node node, std::optional<std::size_t> boiler) {
     const std::size_t index = boiler ? *boiler
                                      : addSupply(now, radiator, now.signal(radiator, "supply_temperature"),
-                                                 constant(limits::magnitude),
-                                                 now.network.add(Quantity{}));
+                                                 constant(limits::magnitude), now.network.add(Quantity{}));
     Quantity valve = now.share(radiator, "level");
     valve.at = [level = valve.at, ratedFlow = radiator.number("power") / ratedCooling](double time) {
         const double share = level(time);
         return share * ratedFlow * coolingFactor(share);
     };
-    const Network::Feed feed{
-        .into = node, .conductance = now.network.add(std::move(valve)), .delivered = addMetered(now, radiator, {})};
+    const Network::Feed feed{.into = node,
+                             .conductance = now.network.add(std::move(valve)),
+                             .delivered = addMetered(now, radiator, {})};
     Network::Supply& supply = now.network.supplies[index];
     supply.feeds.push_back(feed);
     now.addChannel(radiator, "intake", [&now, from = supply.node, feed] { return flowOf(now, from, feed); });
@@ -167,9 +171,10 @@ void addInstantRadiator(Assembly& now, const Object& radiator, Node air) {
     const double rated = radiator.number("power");
     const Slot power = addGain(now, radiator, "room", now.share(radiator, "level", rated));
     now.addChannel(radiator, "intake", [&now, power] { return now.value(power); });
-    now.addChannel(radiator, "temperature", [&now, air, power, rated, exponent = radiator.number("exponent")] {
-        return now.temperature(air) + ratedExcess * std::pow(now.value(power) / rated, 1 / exponent);
-    });
+    now.addChannel(
+        radiator, "temperature", [&now, air, power, rated, exponent = radiator.number("exponent")] {
+            return now.temperature(air) + ratedExcess * std::pow(now.value(power) / rated, 1 / exponent);
+        });
 }
 
 void addRadiator(Assembly& now, const Object& radiator, std::optional<std::size_t> boiler) {
@@ -178,13 +183,14 @@ void addRadiator(Assembly& now, const Object& radiator, std::optional<std::size_
     const double rated = radiator.number("power");
     const double usualCapacity = isWater ? waterRadiatorCapacity * rated : 0;
     const double capacity = radiator.has("capacity") ? radiator.number("capacity") : usualCapacity;
-    now.addChannel(radiator, "level", [&now, level = now.share(radiator, "level").at] { return level(now.time()); });
+    now.addChannel(radiator, "level",
+                   [&now, level = now.share(radiator, "level").at] { return level(now.time()); });
     if (!isWater && capacity == 0) {
         addInstantRadiator(now, radiator, now.nodeOf(room));
         return;
     }
-    const Node node =
-        now.addMass(radiator, capacity, (radiator.has("temperature") ? radiator : room).number("temperature"));
+    const Node node = now.addMass(radiator, capacity,
+                                  (radiator.has("temperature") ? radiator : room).number("temperature"));
     const double exponent = radiator.number("exponent");
     const Network::PowerLaw surface{.from = node,
                                     .to = now.nodeOf(room),
@@ -221,8 +227,9 @@ void addSources(Assembly& assembly) {
     for (const Object& object : assembly.scene.objects) {
         if (object.is("radiator")) {
             addRadiator(assembly, object,
-                        object.has("boiler") ? std::optional(boilers.at(&assembly.referredBy(object, "boiler")))
-                                             : std::nullopt);
+                        object.has("boiler")
+                            ? std::optional(boilers.at(&assembly.referredBy(object, "boiler")))
+                            : std::nullopt);
         }
     }
 }

@@ -47,7 +47,7 @@ bool Stepper::advance(double time, double step) {
     }
     // Substeps are the step over a power of two, so that few factorisations serve them all.
     constexpr std::uint64_t whole = std::uint64_t{1} << mostHalvings;
-    constexpr double tick = 1.0 / whole;
+    const auto seconds = [step](std::uint64_t ticks) { return static_cast<double>(ticks) / whole * step; };
     int halvings = fewest;
     std::uint64_t done = 0;
     for (int attempts = 0; done < whole; ++attempts) {
@@ -55,7 +55,7 @@ bool Stepper::advance(double time, double step) {
             return false;
         }
         const std::uint64_t ticks = whole >> halvings;
-        const double error = attempt(time + done * tick * step, ticks * tick * step);
+        const double error = attempt(time + seconds(done), seconds(ticks));
         if (error <= 1) {
             accept();
             done += ticks;
@@ -131,7 +131,8 @@ double Stepper::estimateError() {
     balance_.damp(error_);
     double worst = 0;
     for (std::size_t i = 0; i < count; ++i) {
-        const double allowed = tolerance + relativeTolerance * std::abs(balance_.temperatures()[i] + third[i]);
+        const double allowed =
+            tolerance + relativeTolerance * std::abs(balance_.temperatures()[i] + third[i]);
         if (!(std::abs(error_[i]) <= worst * allowed)) {
             if (!std::isfinite(error_[i])) {
                 return infinity;

@@ -76,7 +76,8 @@ ObjectType sunType() {
                 number("longitude", dim::angle, "East is positive; without a file, that of the time zone.")
                     .within(-pi, pi)
                     .shownIn("deg"),
-                number("time_zone", dim::time, "How far the clock is ahead of UTC; without a file, by the longitude.")
+                number("time_zone", dim::time,
+                       "How far the clock is ahead of UTC; without a file, by the longitude.")
                     .within(-12 * 3600, 14 * 3600)
                     .shownIn("h"),
                 integer("day", "The day of the year that begins at t = 0; without a file, 1.").within(1, 366),
@@ -86,7 +87,8 @@ ObjectType sunType() {
                 choice("sky", {"weather", "clear"},
                        "The irradiance given here or in the file, and clear without; or always clear."),
                 signal("direct", dim::irradiance, "Beam irradiance, normal to the rays.").insteadOf("global"),
-                signal("diffuse", dim::irradiance, "Irradiance from the sky, on the horizontal.").insteadOf("global"),
+                signal("diffuse", dim::irradiance, "Irradiance from the sky, on the horizontal.")
+                    .insteadOf("global"),
                 signal("global", dim::irradiance, "Both on the horizontal, where only their sum is known."),
                 number("albedo", dim::none, "The share that the ground reflects.")
                     .within(0, 1)

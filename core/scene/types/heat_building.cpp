@@ -19,7 +19,9 @@ Properties construction() {
                "A slab of one material.");
     return {
         choiceFrom("preset", readyConstructions(), "A ready construction.").insteadOf("layers"),
-        number("u_value", dim::transmittance, "For a massless wall, air to air; 0 is adiabatic.").atLeast(0).insteadOf("preset"),
+        number("u_value", dim::transmittance, "For a massless wall, air to air; 0 is adiabatic.")
+            .atLeast(0)
+            .insteadOf("preset"),
         list("layers", std::move(layer), "The inside layer first.").insteadOf("u_value"),
         number("h_inside", dim::transmittance, "Surface coefficient, radiation included; left out, 7.7.")
             .above(0),

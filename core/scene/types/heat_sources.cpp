@@ -56,7 +56,8 @@ ObjectType radiatorType() {
                        "0 is instant. Left out: 0 if electric, and 37 kJ/K a rated kW with water.")
                     .atLeast(0),
                 number("exponent", dim::none, "Of the excess temperature.").within(1, 2).byDefault(1.3),
-                reference("boiler", {"boiler"}, "Where its water comes from.").insteadOf("supply_temperature"),
+                reference("boiler", {"boiler"}, "Where its water comes from.")
+                    .insteadOf("supply_temperature"),
                 signal("supply_temperature", dim::temperature, "Of its water, without a boiler.")
                     .byDefault(75),
                 number("temperature", dim::temperature, "At the start; left out, the room's."),

@@ -1,0 +1,67 @@
+#include "core/lab/tuning/rules.h"
+
+#include "core/math/linear.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+// The rules are written in slope·delay and delay/T, so that they hold for a plant that integrates too.
+namespace joule {
+namespace {
+
+/// Ziegler and Nichols (1942): a quarter-amplitude decay.
+Tuning zieglerNichols(const PlantModel& plant, bool withDerivative) {
+    const std::string name = "Ziegler-Nichols";
+    if (plant.ultimate) {
+        const auto [gain, period] = *plant.ultimate;
+        return withDerivative ? Tuning{name, 0.6 * gain, period / 2, period / 8}
+                              : Tuning{name, 0.45 * gain, period / 1.2};
+    }
+    const double rise = plant.slope * plant.delay;
+    return withDerivative ? Tuning{name, 1.2 / rise, 2 * plant.delay, plant.delay / 2}
+                          : Tuning{name, 0.9 / rise, plant.delay / 0.3};
+}
+
+/// Skogestad (2003), with the closed loop as slow as the delay. With a derivative of a third of the
+/// delay, it is twice as quick; that controller is in series form, and is converted.
+Tuning simc(const PlantModel& plant, bool withDerivative) {
+    const double horizon = plant.delay * (withDerivative ? 1.5 : 2);
+    const double ti = std::min(plant.timeConstant, 4 * horizon);
+    const double td = withDerivative ? plant.delay / 3 : 0;
+    const double toParallel = 1 + td / ti;
+    return {"SIMC", toParallel / (plant.slope * horizon), ti * toParallel, td / toParallel};
+}
+
+/// Åström and Hägglund (2004): the most integral gain at a peak sensitivity of 1.4.
+Tuning amigo(const PlantModel& plant, bool withDerivative) {
+    const double rise = plant.slope * plant.delay;
+    const double x = plant.delay / plant.timeConstant;
+    if (withDerivative) {
+        return {"AMIGO", (0.2 * x + 0.45) / rise, plant.delay * (0.4 * x + 0.8) / (x + 0.1),
+                plant.delay * 0.5 / (0.3 * x + 1)};
+    }
+    return {"AMIGO", (0.15 * x + 0.35 - x / square(1 + x)) / rise,
+            plant.delay * (0.35 + 13 / (1 + 12 * x + 7 * x * x))};
+}
+
+void keepThreeDigits(double& number) {
+    const std::string digits = fmt::format("{:.3g}", number);
+    std::from_chars(digits.data(), digits.data() + digits.size(), number);
+}
+
+} // namespace
+
+std::vector<Tuning> tuningsFor(const PlantModel& plant, bool withDerivative) {
+    std::vector tunings{zieglerNichols(plant, withDerivative), simc(plant, withDerivative),
+                        amigo(plant, withDerivative)};
+    for (Tuning& tuning : tunings) {
+        for (double* number : {&tuning.kp, &tuning.ti, &tuning.td}) {
+            keepThreeDigits(*number);
+        }
+    }
+    return tunings;
+}
+
+} // namespace joule
