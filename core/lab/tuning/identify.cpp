@@ -23,8 +23,9 @@ struct Bench {
         const double room = std::min(rest - min, max - rest);
         amplitude = request.amplitude.value_or(std::min({0.3 * (max - min), room, 1e4}));
         if (!(amplitude > 0 && amplitude <= room)) {
-            throw InputError(controller, "max",
-                             fmt::format("the limits let a test move the output by no more than {:.3g}", room));
+            throw InputError(
+                controller, "max",
+                fmt::format("the limits let a test move the output by no more than {:.3g}", room));
         }
         sampleTime = pid.has("sample_time") ? pid.number("sample_time") : dt;
         grain = std::max(dt, sampleTime);
@@ -46,7 +47,11 @@ struct Bench {
 
     Scene heldAt(double output) const {
         Scene held = scene;
-        held.find(controller)->set("enabled", {}).set("manual", 1).set("manual_output", output).set("state", {});
+        held.find(controller)
+            ->set("enabled", {})
+            .set("manual", 1)
+            .set("manual_output", output)
+            .set("state", {});
         return held;
     }
 
@@ -166,7 +171,8 @@ PlantModel relayTest(const Bench& bench, const PlantModel& stepped, const Tick& 
     const double direction = std::copysign(1.0, stepped.slope);
     Twins twins(bench);
     Swing swing;
-    for (double before = infinity; !(std::abs(std::abs(swing.gain) - before) < 0.03 * std::abs(swing.gain));) {
+    for (double before = infinity;
+         !(std::abs(std::abs(swing.gain) - before) < 0.03 * std::abs(swing.gain));) {
         before = std::abs(swing.gain);
         swing = nextSwing(twins, bench, direction, tick);
     }
@@ -182,8 +188,8 @@ PlantModel relayTest(const Bench& bench, const PlantModel& stepped, const Tick& 
 
 } // namespace
 
-PlantModel identify(const Scene& scene, const TuningRequest& request, const Engines& engines, const Tick& tick,
-                    std::vector<std::string>& notes) {
+PlantModel identify(const Scene& scene, const TuningRequest& request, const Engines& engines,
+                    const Tick& tick, std::vector<std::string>& notes) {
     const Bench bench(scene, request, engines);
     const ReactionCurve curve = stepTest(bench, tick);
     const std::string span = formatQuantity(curve.duration(), dim::time, 3);
@@ -207,12 +213,14 @@ PlantModel identify(const Scene& scene, const TuningRequest& request, const Engi
         plant.delay += bench.sampleTime / 2;
     }
     if (!curve.hasSettled() && std::isfinite(plant.timeConstant)) {
-        notes.push_back(fmt::format("The response had not settled after {}, so the gain is an estimate.", span));
+        notes.push_back(
+            fmt::format("The response had not settled after {}, so the gain is an estimate.", span));
     }
     if (!(plant.delay >= 2 * bench.grain)) {
         plant.delay = 2 * bench.grain;
-        notes.emplace_back("The plant has next to no dead time, so two samples stand in for it. The gains are "
-                           "high; give the sensor the lag that a real one has.");
+        notes.emplace_back(
+            "The plant has next to no dead time, so two samples stand in for it. The gains are "
+            "high; give the sensor the lag that a real one has.");
     }
     return plant;
 }

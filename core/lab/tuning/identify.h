@@ -11,7 +11,7 @@ using Tick = std::function<void(double share)>;
 ///
 /// The scene runs twice with the controller in manual mode, once at a steady output and once disturbed.
 /// The difference is the plant's answer alone: weather, noise and the start are the same in both.
-PlantModel identify(const Scene& scene, const TuningRequest& request, const Engines& engines, const Tick& tick,
-                    std::vector<std::string>& notes);
+PlantModel identify(const Scene& scene, const TuningRequest& request, const Engines& engines,
+                    const Tick& tick, std::vector<std::string>& notes);
 
 } // namespace joule::tuning

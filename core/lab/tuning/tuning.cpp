@@ -28,8 +28,8 @@ std::string chooseController(const Scene& scene, const std::string& asked) {
         throw InputError("the scene has no pid to tune");
     }
     if (asked.empty() && pids.size() > 1) {
-        throw InputError(fmt::format("the scene has {} controllers; name the one to tune, such as {}", pids.size(),
-                                     inQuotes(pids.front())));
+        throw InputError(fmt::format("the scene has {} controllers; name the one to tune, such as {}",
+                                     pids.size(), inQuotes(pids.front())));
     }
     if (!asked.empty() && std::ranges::count(pids, asked) == 0) {
         throw InputError(fmt::format("there is no pid {}{}", inQuotes(asked), suggestion(asked, pids)));
@@ -47,7 +47,8 @@ Tuning tuningOf(const Object& pid) {
 }
 
 std::vector<Override> overridesOf(const std::string& controller, const Tuning& tuning) {
-    return {{controller + ".kp", tuning.kp}, {controller + ".ti", tuning.ti}, {controller + ".td", tuning.td}};
+    return {
+        {controller + ".kp", tuning.kp}, {controller + ".ti", tuning.ti}, {controller + ".td", tuning.td}};
 }
 
 void dropGains(Lane& lane, const std::string& controller) {
@@ -106,8 +107,9 @@ TuningResult testAndTry(const Scene& scene, TuningRequest request, const Engines
     try {
         result.plant = tuning::identify(scene, request, engines, part(0, 0.6), result.notes);
     } catch (const Divergence& divergence) {
-        throw InputError(pid.id, "",
-                         fmt::format("cannot be tuned: without it the scene is unstable ({})", divergence.what()));
+        throw InputError(
+            pid.id, "",
+            fmt::format("cannot be tuned: without it the scene is unstable ({})", divergence.what()));
     }
     result.trials.push_back(runTrial(scene, pid.id, engines, part(0.6, 0.1)));
     result.trials.back().tuning = tuningOf(pid);
@@ -142,8 +144,8 @@ std::string describePlant(const TuningResult& result) {
     std::string text =
         std::isfinite(plant.timeConstant)
             ? fmt::format("Gain {} per unit of output, time constant {}, dead time {}.",
-                          formatQuantity(plant.gain(), change, 4), formatQuantity(plant.timeConstant, dim::time, 4),
-                          delay)
+                          formatQuantity(plant.gain(), change, 4),
+                          formatQuantity(plant.timeConstant, dim::time, 4), delay)
             : fmt::format("The plant integrates: {} a second per unit of output, dead time {}.",
                           formatQuantity(plant.slope, change, 4), delay);
     if (plant.ultimate) {

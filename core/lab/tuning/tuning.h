@@ -52,8 +52,8 @@ using TuningProgress = std::function<bool(double share)>;
 
 /// Tests the plant of the scene's first lane and tries each rule on it. Nothing if it was cancelled.
 /// Throws InputError with the reason where the plant cannot be tuned this way.
-std::optional<TuningResult> tune(const Scene& scene, const TuningRequest& request, const Engines& engines = {},
-                                 const TuningProgress& progress = {});
+std::optional<TuningResult> tune(const Scene& scene, const TuningRequest& request,
+                                 const Engines& engines = {}, const TuningProgress& progress = {});
 
 /// The model in a sentence.
 std::string describePlant(const TuningResult& result);
