@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/mechanics/model.h"
+
+namespace joule::ode {
+
+/// Two things that might touch: two bodies, of which `b` is the box if one is, or a body and a plane.
+struct Pair {
+    BodyIndex a = 0;
+    BodyIndex b = noBody;
+    std::size_t plane = 0;
+    /// Distances this close count as equal.
+    double skin = 0;
+};
+
+struct Gap {
+    /// Negative in an overlap. Where a box faces a box or a plane it is less than the true distance.
+    double distance = 0;
+    /// At most how fast the distance grows.
+    double rate = 0;
+    /// From `b` to `a`.
+    Vec3 normal{0};
+    /// From each centre to the nearest point.
+    Vec3 armA{0};
+    Vec3 armB{0};
+};
+
+/// The motion of all bodies over a stretch of time, known by its two ends.
+struct Passage {
+    std::span<const BodyState> from;
+    std::span<const BodyState> to;
+    double duration = 0;
+};
+
+/// The shapes, grounds and walls of a model, and the distances between them.
+class Colliders {
+public:
+    explicit Colliders(const Model& model);
+
+    /// False if nothing can ever touch.
+    bool any() const { return any_; }
+    /// The pairs that come close in a passage.
+    void findPairs(const Passage& passage, std::vector<Pair>& pairs);
+    Gap gap(const Pair& pair, std::span<const BodyState> states) const;
+    /// When in the passage the pair's distance first falls to `level`.
+    std::optional<double> firstTouch(const Pair& pair, double level, const Passage& passage) const;
+
+    /// Whether it is a box against a box or a plane, which would touch in more than a point.
+    bool isFlat(const Pair& pair) const;
+    bool isWall(const Pair& pair) const { return pair.b == noBody && pair.plane >= model_.grounds.size(); }
+    /// The friction and restitution between the two.
+    Surface surface(const Pair& pair) const;
+    /// Such as `ball1 rests on floor`.
+    std::string describe(const Pair& pair, std::string_view verb) const;
+
+private:
+    struct Sweep {
+        Region region{};
+        BodyIndex body = 0;
+    };
+
+    Gap gap(const Pair& pair, const BodyState& a, const BodyState& b) const;
+    void addPair(Pair pair, const Passage& passage, std::vector<Pair>& pairs) const;
+    void addBodyPairs(const Passage& passage, std::vector<Pair>& pairs);
+
+    const Model& model_;
+    double dt_;
+    /// The grounds, then the walls of the bounds.
+    std::vector<Ground> planes_;
+    bool hasBodyPairs_ = false;
+    bool any_ = false;
+    std::vector<Sweep> sweeps_;
+    std::vector<const Sweep*> openSolids_;
+    std::vector<const Sweep*> openParticles_;
+};
+
+} // namespace joule::ode
