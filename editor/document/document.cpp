@@ -1,0 +1,228 @@
+#include "editor/document/document.h"
+
+#include "core/scene/path.h"
+#include "core/scene/references.h"
+#include "core/scene/scene_file.h"
+#include "core/scene/validate.h"
+#include "editor/document/copies.h"
+#include "editor/document/scene_diff.h"
+
+#include <unordered_set>
+
+namespace joule::editor {
+
+class Document::Command : public QUndoCommand {
+public:
+    Command(Document& document, const QString& label, SceneDiff diff, bool continuesDrag)
+        : QUndoCommand(label), document_(document), diff_(std::move(diff)), continuesDrag_(continuesDrag) {}
+
+    int id() const override { return 1; }
+    void redo() override {
+        diff_.apply(document_.scene_);
+        swapSelections();
+    }
+    void undo() override {
+        document_.finishMerging();
+        diff_.revert(document_.scene_);
+        swapSelections();
+    }
+
+    bool mergeWith(const QUndoCommand* other) override {
+        const auto& next = static_cast<const Command&>(*other);
+        if (!next.continuesDrag_) {
+            return false;
+        }
+        Scene original = document_.scene_;
+        next.diff_.revert(original);
+        diff_.revert(original);
+        diff_ = SceneDiff(original, document_.scene_);
+        return true;
+    }
+
+private:
+    /// Objects that come back are selected again, as they were when they went.
+    void swapSelections() {
+        const Ids present = document_.selection_;
+        const Ids wanted = diff_.changes().objectList && otherSelection_ ? *otherSelection_ : present;
+        otherSelection_ = present;
+        document_.announce(diff_.changes(), wanted);
+    }
+
+    Document& document_;
+    SceneDiff diff_;
+    bool continuesDrag_;
+    std::optional<Ids> otherSelection_;
+};
+
+Document::Document(Scene scene, QObject* parent) : QObject(parent), scene_(std::move(scene)), index_(scene_) {
+    connect(&undoStack_, &QUndoStack::cleanChanged, this, &Document::fileStateChanged);
+}
+
+Document::~Document() { undoStack_.disconnect(); }
+
+const Object* Document::find(std::string_view id) const {
+    const std::optional<ObjectIndex> index = indexOf(id);
+    return index ? &scene_.objects[*index] : nullptr;
+}
+
+void Document::replace(Scene scene, const std::filesystem::path& file) {
+    scene_ = std::move(scene);
+    index_ = IdIndex(scene_);
+    file_ = file;
+    finishMerging();
+    undoStack_.clear();
+    announce({.replaced = true,
+              .run = true,
+              .objectList = true,
+              .lanes = true,
+              .plots = true,
+              .text = true,
+              .view = true,
+              .sweep = true},
+             {});
+    emit fileStateChanged();
+}
+
+void Document::save(const std::filesystem::path& file) {
+    saveScene(scene_, file);
+    file_ = file;
+    // Tables stay relative to where the scene came from, which keeps them right throughout the history.
+    if (scene_.file.empty()) {
+        scene_.file = file;
+    }
+    finishMerging();
+    undoStack_.setClean();
+    emit fileStateChanged();
+}
+
+void Document::select(const Ids& ids) {
+    Ids known;
+    std::unordered_set<std::string_view> seen;
+    std::ranges::copy_if(ids, std::back_inserter(known),
+                         [&](const std::string& id) { return indexOf(id) && seen.insert(id).second; });
+    if (known != selection_) {
+        selection_ = std::move(known);
+        emit selectionChanged();
+    }
+}
+
+void Document::announce(const Changes& changes, const Ids& selection) {
+    index_ = IdIndex(scene_);
+    // No listener may meet a selected id that is gone.
+    const Ids before = std::exchange(selection_, selection);
+    std::erase_if(selection_, [&](const std::string& id) { return !indexOf(id); });
+    emit changed(changes);
+    if (selection_ != before) {
+        emit selectionChanged();
+    }
+}
+
+bool Document::edit(const QString& label, const std::function<void(Scene&)>& change,
+                    const QString& mergeKey) {
+    Scene edited = scene_;
+    try {
+        change(edited);
+        refusal_ = validate(edited);
+    } catch (const InputError& error) {
+        refusal_ = error.problems();
+    } catch (const std::runtime_error& error) {
+        refusal_ = {{.cause = error.what()}};
+    }
+    if (!refusal_.empty()) {
+        for (Problem& problem : refusal_) {
+            problem.file.clear();
+            problem.line = 0;
+        }
+        emit refused(QString::fromStdString(refusal_.front().text()));
+        return false;
+    }
+
+    SceneDiff diff(scene_, edited);
+    if (!diff.isEmpty()) {
+        const bool continuesDrag = !mergeKey.isEmpty() && mergeKey == openMergeKey_;
+        openMergeKey_ = mergeKey;
+        undoStack_.push(new Command(*this, label, std::move(diff), continuesDrag));
+    }
+    return true;
+}
+
+void Document::finishMerging() { openMergeKey_.clear(); }
+
+void Document::cancelMerging() {
+    if (openMergeKey_.isEmpty()) {
+        return;
+    }
+    undoStack_.undo();
+    // The stack drops an obsolete command in place of redoing it.
+    const_cast<QUndoCommand*>(undoStack_.command(undoStack_.index()))->setObsolete(true);
+    undoStack_.redo();
+}
+
+bool Document::set(std::string_view path, const Value& value, const QString& mergeKey) {
+    return edit(
+        tr("Set %1").arg(QString::fromStdString(std::string(path))),
+        [&](Scene& scene) { setPath(scene, path, value); }, mergeKey);
+}
+
+bool Document::add(std::vector<Object> objects, const QString& mergeKey) {
+    const QString label = objects.size() == 1
+                              ? tr("Add %1").arg(QString::fromStdString(objects[0].type->name))
+                              : tr("Add objects");
+    Ids added;
+    const auto append = [&](Scene& scene) {
+        for (Object& object : objects) {
+            if (object.id.empty()) {
+                object.id = unusedId(scene, object.type->name);
+            }
+            added.push_back(object.id);
+            scene.objects.push_back(std::move(object));
+        }
+    };
+    const bool done = edit(label, append, mergeKey);
+    if (done) {
+        select(added);
+    }
+    return done;
+}
+
+bool Document::remove(const Ids& ids) {
+    return edit(ids.size() == 1 ? tr("Delete %1").arg(QString::fromStdString(ids[0])) : tr("Delete objects"),
+                [&](Scene& scene) { removeObjects(scene, ids); });
+}
+
+bool Document::rename(const std::string& id, const std::string& newId) {
+    Ids selected = selection_;
+    std::ranges::replace(selected, id, newId);
+    const bool done = id == newId || edit(tr("Rename %1").arg(QString::fromStdString(id)),
+                                          [&](Scene& scene) { renameObject(scene, id, newId); });
+    if (done) {
+        select(selected);
+    }
+    return done;
+}
+
+bool Document::breakApart(const std::string& id) {
+    Ids members;
+    const bool done = edit(tr("Break apart %1").arg(QString::fromStdString(id)),
+                           [&](Scene& scene) { members = replaceByMembers(scene, id); });
+    if (done) {
+        select(members);
+    }
+    return done;
+}
+
+QString Document::copy(const Ids& ids) const { return QString::fromStdString(copyObjects(scene_, ids)); }
+
+bool Document::paste(const QString& text, const Vec3& offset) {
+    Ids added;
+    const bool done = edit(tr("Add copies"),
+                           [&](Scene& scene) { added = pasteObjects(scene, text.toStdString(), offset); });
+    if (done) {
+        select(added);
+    }
+    return done;
+}
+
+bool Document::duplicate(const Ids& ids) { return paste(copy(ids), offsetBeside(scene_, ids)); }
+
+} // namespace joule::editor
