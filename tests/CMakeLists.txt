@@ -1,6 +1,8 @@
 # Each NAME_test.cpp is a program and a CTest test of that name. Its folder decides what it links.
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
+# Without the source and build paths that Qt Test defines, compiled tests are cached across checkouts.
+set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 # The work is done in the optimised libraries; tests only have to compile quickly.
@@ -46,4 +48,8 @@ foreach(test IN LISTS tests)
 endforeach()
 
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+if(NOT JOULE_SANITIZE) # an outside program cannot load sanitized libraries
+    add_test(NAME installed
+        COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/installed/check.cmake)
+endif()
 add_subdirectory(bench)

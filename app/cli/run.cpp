@@ -1,7 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/console.h"
-#include "core/lab/plots/plots.h"
 #include "core/lab/simulation.h"
+#include "core/lab/usual_channels.h"
 #include "core/scene/csv_field.h"
 #include "core/scene/limits.h"
 #include "core/scene/scene_file.h"
@@ -47,33 +47,6 @@ private:
     std::string name_;
     std::ofstream file_;
 };
-
-std::vector<std::string> usualChannels(const Simulation& simulation) {
-    const Scene& scene = simulation.scene();
-    std::vector<std::string> channels;
-    if (scene.settings.has("plots")) {
-        channels = plotChannels(scene);
-    }
-    if (!channels.empty()) {
-        return channels;
-    }
-    const auto isThermal = [](const Object& object) { return object.type->category == Category::Heat; };
-    const bool hasHeat = std::ranges::any_of(scene.objects, isThermal);
-    if (!simulation.model()->bodies.empty() || !hasHeat) {
-        channels = {"energy.kinetic", "energy.potential", "energy.mechanical", "energy.dissipated"};
-    }
-    channels.emplace_back("energy.supplied");
-    if (hasHeat) {
-        channels.insert(channels.end(), {"energy.stored", "energy.lost"});
-    }
-    channels.emplace_back("energy.error");
-    for (const Object& object : scene.objects) {
-        if (object.is("room") || object.is("heat_node")) {
-            channels.push_back(object.id + ".temperature");
-        }
-    }
-    return channels;
-}
 
 /// 3 × 0.1 as 0.3 rather than 0.30000000000000004: the short decimal that a time is meant to be, if any.
 double tidied(double time) {

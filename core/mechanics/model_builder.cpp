@@ -64,6 +64,11 @@ Body bodyOf(const Object& object, ObjectIndex index) {
     }
     body.dragCoefficient = body.shape == Shape::Particle ? 0 : object.number("drag_coefficient");
     body.setMass(object.has("density") ? object.number("density") * body.volume() : object.number("mass"));
+    if (object.has("inertia")) {
+        const double scale = object.number("inertia") / body.inertia.z;
+        body.inertia *= scale;
+        body.inverseInertia /= scale;
+    }
     return body;
 }
 
@@ -78,8 +83,9 @@ BodyState startOf(const Object& object, const Body& body, bool planar) {
     }
     if (body.fixed) {
         state.velocity = state.angularVelocity = Vec3(0);
-    } else if (planar) {
-        state.velocity.z = state.angularVelocity.x = state.angularVelocity.y = 0;
+    }
+    if (planar) {
+        state.position.z = state.velocity.z = state.angularVelocity.x = state.angularVelocity.y = 0;
     }
     return state;
 }
@@ -183,7 +189,7 @@ private:
     }
 
     void addJoint(const Object& object, ObjectIndex index) {
-        const Vec3 point = object.vector("position");
+        const Vec3 point = object.vector("position") * Vec3(1, 1, model_.environment.planar ? 0 : 1);
         Joint joint{.object = index,
                     .from = anchorAt(bodyNamed(object, "from"), point),
                     .to = anchorAt(bodyNamed(object, "to"), point),

@@ -114,7 +114,12 @@ void Signal::Source::readWire() {
         throw InputError(object_, path_, fmt::format("more than {} wires in a row", limits::wireChain));
     }
     asking_.push_back(this);
-    wired_ = probe_();
+    try {
+        wired_ = probe_();
+    } catch (...) {
+        asking_.pop_back();
+        throw;
+    }
     asking_.pop_back();
     stale_ = false;
 }

@@ -19,15 +19,15 @@
 /// Fails unless |actual − expected| ≤ tolerance, and shows the numbers. NaN fails.
 #define CHECK_NEAR(actual, expected, tolerance)                                                              \
     do {                                                                                                     \
-        const QByteArray miss = joule::test::missOf(#actual, (actual), (expected), (tolerance));             \
-        QVERIFY2(miss.isEmpty(), miss.constData());                                                          \
+        const QByteArray checkedMiss = joule::test::missOf(#actual, (actual), (expected), (tolerance));      \
+        QVERIFY2(checkedMiss.isEmpty(), checkedMiss.constData());                                            \
     } while (false)
 
 /// Fails unless the text holds the part, and shows the text.
 #define CHECK_CONTAINS(text, part)                                                                           \
     do {                                                                                                     \
-        const std::string whole(text);                                                                       \
-        QVERIFY2(whole.find(part) != std::string::npos, whole.c_str());                                      \
+        const std::string checkedText(text);                                                                 \
+        QVERIFY2(checkedText.find(part) != std::string::npos, checkedText.c_str());                          \
     } while (false)
 
 namespace joule::test {

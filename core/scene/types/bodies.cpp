@@ -53,6 +53,9 @@ Properties turning(double dragCoefficient) {
         rotation("rotation", "Orientation at the start."),
         vector("angular_velocity", dim::angularSpeed, "Spin at the start, in the world's frame.")
             .byDefault(Vec3(0)),
+        number("inertia", {.name = "moment of inertia", .unit = "kg·m²"},
+               "About its own z axis, for a body that is not solid; the other two scale with it.")
+            .above(0),
         number("drag_coefficient", dim::none, "For drag in air and in fluids.")
             .atLeast(0)
             .byDefault(dragCoefficient),

@@ -7,7 +7,7 @@ Properties declare::worldProperties() {
     constexpr Dimension coulomb{.name = "Coulomb constant", .unit = "N·m²/C²"};
     return {
         vector("gravity", dim::acceleration, "The uniform field.").byDefault(Vec3(0, -9.81, 0)),
-        flag("planar", false, "Motion in x and y, rotation about z."),
+        flag("planar", false, "Bodies lie at z = 0, move in x and y, and turn about z."),
         record("bounds",
                {vector("min", dim::length, "The lowest corner.").required(),
                 vector("max", dim::length, "The highest corner.").required(),

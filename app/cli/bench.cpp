@@ -1,0 +1,100 @@
+#include "app/cli/bench_scenes.h"
+#include "app/cli/command.h"
+#include "app/cli/console.h"
+#include "core/lab/simulation.h"
+#include "core/scene/text.h"
+
+#include <fmt/format.h>
+#include <tbb/global_control.h>
+
+#include <algorithm>
+#include <ctime>
+
+namespace joule::cli {
+namespace {
+
+/// Of the stepping alone, without reading the scene.
+struct Timing {
+    double processorSeconds = 0;
+    double wallSeconds = 0;
+};
+
+Timing timeOf(const Scene& scene, const Engines& engines) {
+    Simulation simulation(scene, engines);
+    const std::clock_t processorStart = std::clock();
+    const auto wallStart = std::chrono::steady_clock::now();
+    simulation.advanceTo(simulation.endTime());
+    simulation.states();
+    return {.processorSeconds = static_cast<double>(std::clock() - processorStart) / CLOCKS_PER_SEC,
+            .wallSeconds =
+                std::chrono::duration<double>(std::chrono::steady_clock::now() - wallStart).count()};
+}
+
+std::vector<Workload> chosenWorkloads(const Arguments& arguments) {
+    const std::vector<Workload> all = workloads();
+    std::vector<Workload> chosen;
+    for (const std::string& name : arguments.all("WORK")) {
+        const auto found = std::ranges::find(all, name, &Workload::name);
+        if (found == all.end()) {
+            throw InputError(
+                fmt::format("there is no work {}{}", inQuotes(name), suggestion(name, namesOf(all))));
+        }
+        chosen.push_back(*found);
+    }
+    return chosen.empty() ? all : chosen;
+}
+
+Exit bench(const Arguments& arguments, Plugins& plugins) {
+    constexpr double largestScale = 20;
+    const double scale = arguments.positive("--scale", dim::none).value_or(1);
+    if (scale > largestScale) {
+        throw InputError("", "--scale", fmt::format("can be {} at most", largestScale));
+    }
+    const std::vector<Workload> chosen = chosenWorkloads(arguments);
+    std::optional<tbb::global_control> oneThread;
+    if (!arguments.has("--threads")) {
+        oneThread.emplace(tbb::global_control::max_allowed_parallelism, 1);
+    }
+    const Engines& engines = enginesOf(plugins);
+    const bool withBullet = engines.find("bullet") != nullptr && !arguments.has("--core-only");
+    print(fmt::format("{:<9}{:>9}{:>9}{:>11}{:>12}{:>10}\n", "work", "CPU s", "wall s", "ms a step",
+                      "Bullet CPU", "x Bullet"));
+    for (const Workload& work : chosen) {
+        const Scene scene = work.make(scale);
+        const double steps = scene.settings.number("duration") / scene.settings.number("dt");
+        const Timing core = timeOf(scene, engines);
+        print(fmt::format("{:<9}{:>9.3f}{:>9.3f}{:>11.4g}", work.name, core.processorSeconds,
+                          core.wallSeconds, 1000 * core.wallSeconds / steps));
+        if (work.againstBullet && withBullet) {
+            const Timing bullet =
+                timeOf(withOverrides(scene, {{.path = "solver.engine", .value = "bullet"}}), engines);
+            print(fmt::format("{:>12.3f}{:>10.1f}", bullet.processorSeconds,
+                              bullet.processorSeconds / core.processorSeconds));
+        }
+        print("\n");
+        flush();
+    }
+    return Exit::Done;
+}
+
+std::string workHelp() {
+    std::string help = "What to time; by default all of:";
+    for (const Workload& work : workloads()) {
+        help += fmt::format("\n{}: {}", work.name, work.description);
+    }
+    return help;
+}
+
+} // namespace
+
+Command benchCommand() {
+    return {.name = "bench",
+            .help = "Time standard scenes, beside Bullet where it can run them",
+            .options = {{.name = "WORK", .help = workHelp(), .repeats = true},
+                        {.name = "--scale", .value = "X", .help = "Multiply the number of bodies or rooms"},
+                        {.name = "--threads", .value = "N", .help = "Threads for the core; by default one"},
+                        {.name = "--core-only", .help = "Leave Bullet out"}},
+            .run = bench};
+}
+
+} // namespace joule::cli
