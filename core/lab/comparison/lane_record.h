@@ -35,6 +35,8 @@ struct LaneScore {
     double stepSeconds = 0;
     /// The largest |`energy.error`|, J.
     std::optional<double> energyError{};
+    /// Mechanical energy now, less that at the start, J.
+    std::optional<double> energyChange{};
     /// The most energy that has been in motion, or has changed its form, J.
     double energyScale = 0;
     /// The largest change of momentum that gravity does not explain, where nothing else acts, kg·m/s.

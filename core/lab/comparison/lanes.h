@@ -26,5 +26,8 @@ std::vector<Lane> withOwnBudgets(std::vector<Lane> lanes);
 void setOverride(Lane& lane, const std::string& path, const Value& value);
 /// Null if the lane leaves the path alone.
 Value overrideOf(const Lane& lane, std::string_view path);
+/// The id of a lane's engine, and its `dt`.
+std::string engineOf(const Scene& scene, const Lane& lane);
+double stepOf(const Scene& scene, const Lane& lane);
 
 } // namespace joule

@@ -47,6 +47,10 @@ struct Curve {
     bool faded = false;
     /// Measured on `Chart::right`.
     bool onRight = false;
+    /// False where the legend explains its colour and its dash apart, by curves without points.
+    bool listed = true;
+    /// False for a curve that may run off the chart, such as that of a lane which diverged.
+    bool setsRange = true;
 };
 
 /// With only x a vertical line, with only y a horizontal one, with both a ring around the point.

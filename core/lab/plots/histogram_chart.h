@@ -24,7 +24,8 @@ struct Population {
 };
 
 /// Fills a chart that has its title and axes with bars on common bins, a fitted curve for each population,
-/// and notes with mean, deviation and percentiles. With 0 bins they are chosen from the data.
+/// and notes with mean, deviation and percentiles. With 0 bins they are chosen from the data. Bins span the
+/// x range, if the chart has one.
 Chart histogramChart(Chart chart, const std::vector<Population>& populations, std::size_t bins = 0,
                      Fit fit = Fit::None);
 

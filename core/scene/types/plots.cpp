@@ -15,6 +15,7 @@ Properties plotProperties() {
                "histogram over bodies at one moment, or a controller's response."),
         list("channels", channel("channel", "A channel."), "What `time`, `phase` and `histogram` plot."),
         reference("controller", {"pid"}, "What `pid` plots."),
+        flag("terms", false, "`pid` also shows the proportional, integral and derivative terms."),
         choice("quantity",
                {"speed", "kinetic_energy", "position.x", "position.y", "position.z", "velocity.x",
                 "velocity.y", "velocity.z"},

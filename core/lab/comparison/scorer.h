@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/lab/comparison/lane_record.h"
+#include "core/lab/simulation.h"
+
+namespace joule {
+
+/// Watches the figures of one simulation that need no other lane.
+class Scorer {
+public:
+    /// The simulation is at its start, and outlives this.
+    explicit Scorer(Simulation& simulation);
+
+    /// Reads the present instant.
+    void observe();
+    /// Writes the figures so far into a score.
+    void report(LaneScore& score) const;
+
+private:
+    Vec3 momentum() const;
+
+    Simulation& simulation_;
+    Probe error_;
+    Probe kinetic_;
+    Probe mechanical_;
+    Probe supplied_;
+    Probe lost_;
+    Probe overlap_;
+    Probe controlError_;
+    /// Empty unless gravity is the only force from outside.
+    std::vector<Probe> momentum_;
+    Vec3 weight_{0};
+    Vec3 startMomentum_{0};
+    double startEnergy_ = 0;
+    double lastTime_ = 0;
+    double lastControlError_ = 0;
+    LaneScore figures_;
+};
+
+} // namespace joule

@@ -1,0 +1,41 @@
+#include "core/lab/plots/readable.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+namespace joule {
+
+TimeUnit timeUnitFor(double seconds) {
+    constexpr double hour = 3600;
+    constexpr double day = 24 * hour;
+    constexpr double year = 365.25 * day;
+    if (seconds > 3 * year) {
+        return {.name = "years", .seconds = year};
+    }
+    if (seconds > 4 * day) {
+        return {.name = "days", .seconds = day};
+    }
+    if (seconds > 3 * hour) {
+        return {.name = "h", .seconds = hour};
+    }
+    return seconds > 1000 ? TimeUnit{.name = "min", .seconds = 60} : TimeUnit{.name = "s"};
+}
+
+std::string readable(double value, std::string_view unit) {
+    if (unit == "s" && std::abs(value) >= 1) {
+        const TimeUnit longer = timeUnitFor(std::abs(value));
+        return fmt::format("{:.3g} {}", value / longer.seconds, longer.name);
+    }
+    constexpr std::array prefixes{"n", "µ", "m", "", "k", "M", "G"};
+    // The factor moves 999.7 up to the prefix that it is rounded into.
+    const double thousands = std::floor(std::log10(std::abs(value) * 1.0005) / 3);
+    if ((unit == "m" || unit == "s" || unit == "J" || unit == "W") && std::abs(thousands) <= 3) {
+        return fmt::format("{:.3g} {}{}", value / std::pow(1000, thousands),
+                           prefixes[static_cast<std::size_t>(thousands + 3)], unit);
+    }
+    return fmt::format("{:.3g}{}{}", value, unit.empty() ? "" : " ", unit);
+}
+
+} // namespace joule

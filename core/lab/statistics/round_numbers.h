@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cmath>
+
+namespace joule {
+
+/// The least of 1, 2 or 5 times a power of ten that is not below a positive number.
+inline double roundUpToStep(double number) {
+    const double decade = std::pow(10.0, std::floor(std::log10(number)));
+    for (const double factor : {1.0, 2.0, 5.0}) {
+        if (factor * decade >= number * (1 - 1e-12)) {
+            return factor * decade;
+        }
+    }
+    return 10 * decade;
+}
+
+} // namespace joule
