@@ -34,6 +34,10 @@ public:
     std::optional<Interval> zoom() const;
     void setZoom(const std::optional<Interval>& range);
 
+    /// The chart, with the ranges that are shown.
+    Chart shownChart() const;
+    QSize sizeHint() const override;
+
     /// For an owner whose chart holds less than its data: gives the CSV of an x range, or of everything.
     void setDataSource(std::function<std::string(const std::optional<Interval>&)> csv);
 
@@ -42,6 +46,16 @@ signals:
     void zoomChanged();
     /// A click in the plot.
     void picked(double x);
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
     struct State;

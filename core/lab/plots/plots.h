@@ -21,7 +21,7 @@ std::vector<Record> plotsOf(const Scene& scene);
 Value plotsValue(const std::vector<Record>& plots);
 
 /// What a run has to record for a plot, or for all of `plotsOf`; each channel once.
-std::vector<std::string> plotChannels(const Scene& scene, const Record& plot);
+std::vector<std::string> channelsOfPlot(const Record& plot);
 std::vector<std::string> plotChannels(const Scene& scene);
 
 } // namespace joule

@@ -1,0 +1,178 @@
+#include "core/lab/plots/plot_chart.h"
+
+#include "core/lab/comparison/scorecard.h"
+#include "core/lab/plots/plot_parts.h"
+#include "core/lab/plots/plots.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace joule {
+namespace {
+
+std::string nameOf(const PlotSource& source) {
+    return source.record->name() + (source.earlier ? ", last run" : "");
+}
+
+void noteWhatIsMissing(Chart& chart, const Record& plot, const std::vector<PlotSource>& sources) {
+    const std::vector<std::string> channels = channelsOfPlot(plot);
+    for (const PlotSource& source : sources) {
+        const LaneScore score = source.record->score();
+        const std::string lane = sources.size() > 1 ? nameOf(source) : "The run";
+        if (source.earlier) {
+            continue;
+        }
+        if (score.state == LaneState::Refused) {
+            chart.notes.push_back(fmt::format("{} {}: {}", lane, stateText(score), score.message));
+        } else if (score.state == LaneState::Diverged && isAgainstTime(plot)) {
+            chart.markers.push_back({.x = score.time, .label = lane + " diverged", .colour = source.colour});
+        } else if (score.state == LaneState::Diverged) {
+            chart.notes.push_back(lane + " " + stateText(score));
+        }
+        for (const std::string& channel : score.unmeasured) {
+            if (std::ranges::find(channels, channel) != channels.end()) {
+                chart.notes.push_back(fmt::format("{} cannot measure {}", lane, channel));
+            }
+        }
+    }
+}
+
+} // namespace
+
+namespace plotting {
+
+Channel Context::describe(const std::string& name) const {
+    for (const PlotSource& source : sources) {
+        if (source.record->recording().has(name)) {
+            return findChannel(*source.record->model()->scene, name);
+        }
+    }
+    try {
+        return findChannel(scene, name);
+    } catch (const InputError&) {
+        return {.name = name};
+    }
+}
+
+bool Context::comparesLanes() const { return std::ranges::count(sources, false, &PlotSource::earlier) > 1; }
+
+Curve Context::styled(const PlotSource& source, const std::string& thing, std::size_t index,
+                      std::size_t count) const {
+    constexpr int colours = 8;
+    const int number = static_cast<int>(index);
+    const bool diverged = source.record->score().state == LaneState::Diverged;
+    if (!comparesLanes()) {
+        return {.name = thing + (source.earlier ? ", last run" : ""),
+                .colour = number % colours,
+                .dash = number / colours,
+                .faded = source.earlier,
+                .listed = !source.earlier && sources.size() + count > 2};
+    }
+    const bool anySound = std::ranges::any_of(
+        sources, [](const PlotSource& other) { return other.record->score().state <= LaneState::Finished; });
+    return {.name = nameOf(source) + (count > 1 ? ": " + thing : ""),
+            .colour = source.colour,
+            .dash = number,
+            .faded = source.earlier,
+            .listed = false,
+            .setsRange = !diverged || !anySound || plot.flag("log_y")};
+}
+
+void Context::addLegend(Chart& chart, const std::vector<std::string>& things) const {
+    if (comparesLanes()) {
+        for (const PlotSource& source : sources) {
+            if (!source.earlier) {
+                chart.curves.push_back({.name = nameOf(source), .colour = source.colour});
+            }
+        }
+        for (std::size_t index = 0; things.size() > 1 && index < things.size(); ++index) {
+            chart.curves.push_back({.name = things[index], .colour = inkColour, .dash = static_cast<int>(index)});
+        }
+    }
+    if (std::ranges::any_of(sources, &PlotSource::earlier)) {
+        chart.curves.push_back({.name = "last run", .colour = inkColour, .faded = true});
+    }
+}
+
+void Context::fill(Curve& curve, const PlotSource& source, const std::string& channel) const {
+    const Recording& recording = source.record->recording();
+    Series series = detail.points == 0 ? recording.samples(channel, detail.times)
+                                       : recording.outline(channel, detail.times, detail.points);
+    curve.x = std::move(series.times);
+    curve.y = std::move(series.values);
+}
+
+Axis Context::timeAxis() const {
+    const double start = scene.settings.number("start_time");
+    Axis axis{.label = "time", .unit = "s", .logarithmic = plot.flag("log_x")};
+    if (!axis.logarithmic) {
+        axis.range = {.low = start, .high = start + scene.settings.number("duration")};
+        for (const PlotSource& source : sources) {
+            axis.range->high = std::max(axis.range->high, source.record->recording().span().value_or(*axis.range).high);
+        }
+    }
+    return axis;
+}
+
+Axis axisFor(const std::vector<Channel>& channels) {
+    if (channels.empty()) {
+        return {};
+    }
+    const Dimension dimension = channels.front().dimension;
+    const bool alike = std::ranges::all_of(channels, [&](const Channel& other) { return other.dimension.unit == dimension.unit; });
+    if (!alike) {
+        return {.label = "other units"};
+    }
+    const std::string_view several = dimension.unit.empty() ? "value" : dimension.name;
+    return {.label = channels.size() == 1 ? channels.front().name : std::string(several),
+            .unit = std::string(dimension.unit)};
+}
+
+} // namespace plotting
+
+std::string titleOf(const Record& plot) {
+    const std::string& kind = plot.text("kind");
+    const std::vector<std::string> channels = channelsOfPlot(plot);
+    if (!plot.text("title").empty()) {
+        return plot.text("title");
+    }
+    if (kind == "pid") {
+        return "Response of " + (plot.has("controller") ? plot.text("controller") : "no controller");
+    }
+    if (kind == "bodies") {
+        return "Bodies by " + plot.text("quantity");
+    }
+    if (kind == "phase" && channels.size() > 1) {
+        return fmt::format("{} against {}", fmt::join(channels.begin() + 1, channels.end(), ", "), channels.front());
+    }
+    return fmt::format("{}{}", kind == "histogram" ? "Histogram of " : "", fmt::join(channels, ", "));
+}
+
+bool isAgainstTime(const Record& plot) { return plot.text("kind") == "time" || plot.text("kind") == "pid"; }
+
+Chart chartOf(const Scene& scene, const Record& plot, const std::vector<PlotSource>& sources,
+              const std::vector<Overlay>& overlays, const PlotDetail& detail) {
+    const plotting::Context context{.scene = scene, .plot = plot, .sources = sources, .detail = detail};
+    const std::string& kind = plot.text("kind");
+    Chart chart{.title = titleOf(plot)};
+    noteWhatIsMissing(chart, plot, sources);
+    if (kind == "bodies") {
+        plotting::drawBodyHistogram(chart, context);
+    } else if (channelsOfPlot(plot).size() < (kind == "phase" ? 2U : 1U)) {
+        chart.notes.emplace_back(kind == "pid"     ? "This plot needs a controller"
+                                 : kind == "phase" ? "This plot needs two channels"
+                                                   : "This plot needs a channel");
+    } else if (kind == "phase") {
+        plotting::drawPhase(chart, context);
+    } else if (kind == "histogram") {
+        plotting::drawTimeHistogram(chart, context);
+    } else if (kind == "pid") {
+        plotting::drawResponse(chart, context);
+    } else {
+        plotting::drawTime(chart, context, overlays);
+    }
+    return chart;
+}
+
+} // namespace joule

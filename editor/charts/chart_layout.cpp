@@ -1,0 +1,159 @@
+#include "editor/charts/chart_layout.h"
+
+#include <QFontMetricsF>
+
+#include <algorithm>
+#include <cmath>
+
+namespace joule::editor {
+namespace {
+
+constexpr double padding = 6;
+
+/// The least interval around the values that have a place on an axis.
+struct Extent {
+    bool logarithmic = false;
+    Interval values{.low = infinity, .high = -infinity};
+
+    void add(double value) {
+        if (std::isfinite(value) && (!logarithmic || value > 0)) {
+            values = {.low = std::min(values.low, value), .high = std::max(values.high, value)};
+        }
+    }
+};
+
+bool hasBars(const Chart& chart) {
+    return std::ranges::any_of(chart.curves, [](const Curve& curve) { return curve.style == CurveStyle::Bars; });
+}
+
+Scale horizontalScale(const Chart& chart, const Zoom& zoom) {
+    if (const auto& range = zoom.x ? zoom.x : chart.x.range) {
+        return scaleAround(*range, chart.x.logarithmic, 0);
+    }
+    Extent extent{.logarithmic = chart.x.logarithmic};
+    bool isWave = chart.x.unit == "s";
+    for (const Curve& curve : chart.curves) {
+        isWave = isWave && (curve.style == CurveStyle::Line || curve.style == CurveStyle::Band);
+        for (std::size_t point = 0; curve.setsRange && point < curve.x.size(); ++point) {
+            extent.add(curve.x[point]);
+        }
+    }
+    return scaleAround(extent.values, extent.logarithmic, isWave ? 0 : 0.03);
+}
+
+Scale verticalScale(const Chart& chart, bool onRight, const std::optional<Interval>& zoom, Interval shown) {
+    const Axis& axis = onRight ? chart.right : chart.y;
+    if (const auto& range = zoom ? zoom : axis.range) {
+        return scaleAround(*range, axis.logarithmic, 0);
+    }
+    Extent extent{.logarithmic = axis.logarithmic};
+    for (const Curve& curve : chart.curves) {
+        const std::size_t count = curve.onRight == onRight && curve.setsRange ? std::min(curve.x.size(), curve.y.size()) : 0;
+        for (std::size_t point = 0; point < count; ++point) {
+            // A point counts if a segment that ends in it shows.
+            const auto [low, high] = std::minmax(
+                {curve.x[point > 0 ? point - 1 : 0], curve.x[point], curve.x[std::min(point + 1, curve.x.size() - 1)]});
+            if (high >= shown.low && low <= shown.high) {
+                extent.add(curve.y[point]);
+                extent.add(point < curve.upper.size() ? curve.upper[point] : curve.y[point]);
+            }
+        }
+    }
+    for (const Marker& marker : chart.markers) {
+        if (marker.y && !marker.x && !onRight) {
+            extent.add(*marker.y);
+        }
+    }
+    if (hasBars(chart) && extent.values.high > 0) { // bars rise from the bottom, and the lowest still shows
+        return scaleAround({.low = axis.logarithmic ? extent.values.low / 2 : 0,
+                            .high = extent.values.high * (axis.logarithmic ? 1.5 : 1.08)},
+                           axis.logarithmic, 0);
+    }
+    return scaleAround(extent.values, axis.logarithmic, 0.06);
+}
+
+/// Places the title, the legend and the notes, and returns where they end.
+double layOutHeader(const Chart& chart, ChartLayout& layout) {
+    const QFontMetricsF metrics(layout.font);
+    const double width = layout.size.width() - 2 * padding;
+    const double titleWidth = QFontMetricsF(layout.titleFont).horizontalAdvance(QString::fromStdString(chart.title));
+    layout.title = QRectF(padding, padding / 2, std::min(titleWidth + 2, width), layout.line + 2);
+    const double gap = 0.8 * layout.line;
+    const double lowest = 0.42 * layout.size.height() - layout.line;
+
+    std::vector<ChartLayout::Key> keys;
+    double total = 0;
+    for (std::size_t index = 0; index < chart.curves.size(); ++index) {
+        if (chart.curves[index].listed && !chart.curves[index].name.empty()) {
+            const double text = metrics.horizontalAdvance(QString::fromStdString(chart.curves[index].name));
+            keys.push_back({.curve = index, .area = QRectF(0, 0, std::min(swatchWidth + 6 + text, width), layout.line)});
+            total += keys.back().area.width() + gap;
+        }
+    }
+    const bool beside = layout.title.width() + total + gap <= width;
+    QPointF at = beside ? QPointF(padding + width - total + gap, layout.title.top() + 1) : layout.title.bottomLeft();
+    for (ChartLayout::Key& key : keys) {
+        if (at.x() + key.area.width() > padding + width + 1) {
+            at = QPointF(padding, at.y() + layout.line);
+        }
+        if (at.y() > std::max(lowest, layout.title.bottom())) {
+            break;
+        }
+        key.area.moveTopLeft(at);
+        at.rx() += key.area.width() + gap;
+        layout.legend.push_back(key);
+    }
+    double bottom = std::max(layout.title.bottom(), layout.legend.empty() ? 0 : layout.legend.back().area.bottom());
+    while (layout.notes.size() < chart.notes.size() && (bottom <= lowest || layout.notes.empty())) {
+        layout.notes.emplace_back(padding, bottom, width, layout.line);
+        bottom += layout.line;
+    }
+    return bottom;
+}
+
+double marginFor(const Ruler& ruler, const ChartLayout& layout) {
+    const QFontMetricsF metrics(layout.font);
+    double widest = metrics.horizontalAdvance("00.0"); // so that a live plot does not jump sideways
+    for (const Tick& tick : ruler.ticks) {
+        widest = std::max(widest, metrics.horizontalAdvance(tick.label));
+    }
+    return std::ceil(layout.line + widest + 2 * padding);
+}
+
+void equalise(ChartLayout& layout) {
+    const auto perPoint = [](const Scale& scale, double length) { return (scale.range.high - scale.range.low) / length; };
+    const double ratio = perPoint(layout.x, layout.plot.width()) / perPoint(layout.y, layout.plot.height());
+    Scale& finer = ratio > 1 ? layout.y : layout.x;
+    const double half = std::max(ratio, 1 / ratio) / 2;
+    finer = scaleAround(finer.between(0.5 - half, 0.5 + half), false, 0);
+}
+
+} // namespace
+
+ChartLayout layOut(const Chart& chart, const Zoom& zoom, QSizeF size, const QFont& font) {
+    ChartLayout layout{.size = size, .font = font, .titleFont = font, .line = std::ceil(QFontMetricsF(font).height())};
+    layout.titleFont.setBold(true);
+    const double top = std::ceil(layOutHeader(chart, layout)) + padding;
+    const double height = std::max(size.height() - top - 2 * layout.line - padding, 10.0);
+    const double tickCount = height / (1.7 * layout.line + height / 20);
+
+    layout.x = horizontalScale(chart, zoom);
+    layout.y = verticalScale(chart, false, zoom.y, layout.x.range);
+    layout.yRuler = rulerOf(chart.y, layout.y, tickCount, false);
+    double rightMargin = 3 * padding;
+    if (std::ranges::any_of(chart.curves, &Curve::onRight)) {
+        layout.right = verticalScale(chart, true, {}, layout.x.range);
+        layout.rightRuler = rulerOf(chart.right, layout.right, tickCount, false);
+        rightMargin = marginFor(layout.rightRuler, layout);
+    }
+    const double left = marginFor(layout.yRuler, layout);
+    layout.plot = QRectF(left, top, std::max(size.width() - left - rightMargin, 10.0), height);
+    if (chart.equalAxes && !chart.x.logarithmic && !chart.y.logarithmic) {
+        equalise(layout);
+        layout.yRuler = rulerOf(chart.y, layout.y, tickCount, false);
+    }
+    layout.xRuler = rulerOf(chart.x, layout.x, layout.plot.width() / (3.6 * layout.line), chart.x.unit == "s");
+    return layout;
+}
+
+} // namespace joule::editor

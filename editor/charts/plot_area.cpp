@@ -1,0 +1,144 @@
+#include "editor/charts/plot_area.h"
+
+#include "editor/charts/curve_shapes.h"
+
+#include <QAreaSeries>
+#include <QCategoryAxis>
+#include <QChart>
+#include <QGraphicsLayout>
+#include <QGraphicsScene>
+#include <QLineSeries>
+#include <QPainter>
+#include <QScatterSeries>
+
+#include <algorithm>
+
+// Qt Charts gets shares of the plot area on axes from 0 to 1. On its own axes it takes a range of 1e-15 for
+// none at all, loses a whole line to one zero on a logarithmic axis, and reads labels as HTML.
+namespace joule::editor {
+namespace {
+
+class PlotArea {
+public:
+    PlotArea(const ChartLayout& layout, const ChartTheme& theme) : layout_(layout), theme_(theme) {
+        scene_.setItemIndexMethod(QGraphicsScene::NoIndex);
+        scene_.addItem(chart_);
+        chart_->legend()->hide();
+        chart_->setBackgroundVisible(false);
+        chart_->resize(layout.size);
+        addAxis(layout.xRuler, Qt::AlignBottom);
+        addAxis(layout.yRuler, Qt::AlignLeft);
+        chart_->setPlotArea(layout.plot);
+        chart_->layout()->activate();
+    }
+
+    void add(const Curve& curve) {
+        if (curve.style == CurveStyle::Bars || curve.style == CurveStyle::Band) {
+            addArea(curve);
+        }
+        if (curve.style == CurveStyle::Line || curve.style == CurveStyle::LinePoints) {
+            for (const Polyline& line : linesOf(curve, layout_)) {
+                addLine(line, theme_.pen(curve));
+            }
+        }
+        if (curve.style == CurveStyle::Points || curve.style == CurveStyle::LinePoints) {
+            addDots(dotsOf(curve, layout_), theme_.pen(curve).color());
+        }
+    }
+
+    void paint(QPainter& painter) {
+        chart_->layout()->activate();
+        scene_.render(&painter, layout_.plot, layout_.plot);
+    }
+
+private:
+    void addAxis(const Ruler& ruler, Qt::Alignment side) {
+        auto* axis = new QCategoryAxis;
+        axis->setRange(0, 1);
+        axis->setStartValue(-1);
+        for (const Tick& tick : ruler.ticks) {
+            axis->append(QString::number(axis->count()), tick.share);
+        }
+        axis->setLabelsVisible(false);
+        axis->setLineVisible(false);
+        axis->setGridLinePen(QPen(theme_.tint(theme_.ink, 0.11F), 0.8));
+        chart_->addAxis(axis, side);
+    }
+
+    /// A series is filled after this, so that its geometry is worked out once.
+    void attach(QAbstractSeries* series) {
+        chart_->addSeries(series);
+        for (QAbstractAxis* axis : chart_->axes()) {
+            series->attachAxis(axis);
+        }
+    }
+
+    void addLine(const Polyline& line, QPen pen) {
+        double length = 0;
+        for (qsizetype point = 1; point < line.size(); ++point) {
+            length += (line[point] - line[point - 1]).manhattanLength();
+        }
+        if (length > 60) { // so dense that it fills an area: width and dashes would cost time and show nothing
+            pen = QPen(pen.color(), 1);
+        }
+        auto* series = new QLineSeries;
+        series->setPen(pen);
+        attach(series);
+        series->replace(line);
+    }
+
+    void addDots(const Polyline& dots, const QColor& colour) {
+        auto* series = new QScatterSeries;
+        series->setMarkerSize(dots.size() > 200 ? 3 : 5.5);
+        series->setPen(QPen(Qt::transparent));
+        series->setBrush(colour);
+        attach(series);
+        series->replace(dots);
+    }
+
+    void addArea(const Curve& curve) {
+        const AreaShape shape = areaOf(curve, layout_);
+        if (shape.upper.isEmpty() || shape.lower.isEmpty()) {
+            return;
+        }
+        auto* series = new QAreaSeries;
+        series->setUpperSeries(new QLineSeries(series));
+        series->setLowerSeries(new QLineSeries(series));
+        QPen outline = curve.style == CurveStyle::Bars ? theme_.pen(curve) : QPen(Qt::transparent);
+        outline.setWidthF(0.8);
+        series->setPen(outline);
+        series->setBrush(theme_.fill(curve));
+        attach(series);
+        series->upperSeries()->replace(shape.upper);
+        series->lowerSeries()->replace(shape.lower);
+    }
+
+    const ChartLayout& layout_;
+    const ChartTheme& theme_;
+    QGraphicsScene scene_;
+    /// The scene owns it.
+    QChart* chart_ = new QChart;
+};
+
+} // namespace
+
+void paintPlotArea(QPainter& painter, const Chart& chart, const ChartLayout& layout, const ChartTheme& theme) {
+    std::vector<const Curve*> curves;
+    for (const Curve& curve : chart.curves) {
+        if (!curve.x.empty()) {
+            curves.push_back(&curve);
+        }
+    }
+    // From back to front: earlier runs, areas, what is on the right axis, the rest.
+    std::ranges::stable_sort(curves, {}, [](const Curve* curve) {
+        const bool isArea = curve->style == CurveStyle::Bars || curve->style == CurveStyle::Band;
+        return std::tuple(!curve->faded, !isArea, !curve->onRight);
+    });
+    PlotArea area(layout, theme);
+    for (const Curve* curve : curves) {
+        area.add(*curve);
+    }
+    area.paint(painter);
+}
+
+} // namespace joule::editor
