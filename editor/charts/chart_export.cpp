@@ -17,7 +17,8 @@ void paintOne(QPainter& painter, const Chart& chart, const PictureOptions& optio
     QFont font = QGuiApplication::font();
     font.setPixelSize(12);
     font.setHintingPreference(QFont::PreferNoHinting); // so that text is as wide on any device as it measures
-    paintChart(painter, chart, layOut(chart, {}, options.size, font), options.dark ? ChartTheme::dark() : ChartTheme{});
+    paintChart(painter, chart, layOut(chart, {}, options.size, font),
+               options.dark ? ChartTheme::dark() : ChartTheme{});
 }
 
 void paintColumn(QPaintDevice& device, const std::vector<Chart>& charts, const PictureOptions& options) {
@@ -45,7 +46,8 @@ void writePdf(QBuffer& buffer, const std::vector<Chart>& charts, const PictureOp
 
 } // namespace
 
-std::string renderCharts(const std::vector<Chart>& charts, const std::string& format, const PictureOptions& options) {
+std::string renderCharts(const std::vector<Chart>& charts, const std::string& format,
+                         const PictureOptions& options) {
     if (charts.empty()) {
         throw InputError("there is no chart to draw");
     }
@@ -76,7 +78,8 @@ std::string renderCharts(const std::vector<Chart>& charts, const std::string& fo
     return buffer.data().toStdString();
 }
 
-void saveCharts(const std::vector<Chart>& charts, const std::filesystem::path& file, const PictureOptions& options) {
+void saveCharts(const std::vector<Chart>& charts, const std::filesystem::path& file,
+                const PictureOptions& options) {
     const QString format = QString::fromStdString(file.extension().string()).mid(1).toLower();
     try {
         writeAtomically(file, renderCharts(charts, format.toStdString(), options));

@@ -23,7 +23,8 @@ struct Extent {
 };
 
 bool hasBars(const Chart& chart) {
-    return std::ranges::any_of(chart.curves, [](const Curve& curve) { return curve.style == CurveStyle::Bars; });
+    return std::ranges::any_of(chart.curves,
+                               [](const Curve& curve) { return curve.style == CurveStyle::Bars; });
 }
 
 Scale horizontalScale(const Chart& chart, const Zoom& zoom) {
@@ -48,11 +49,12 @@ Scale verticalScale(const Chart& chart, bool onRight, const std::optional<Interv
     }
     Extent extent{.logarithmic = axis.logarithmic};
     for (const Curve& curve : chart.curves) {
-        const std::size_t count = curve.onRight == onRight && curve.setsRange ? std::min(curve.x.size(), curve.y.size()) : 0;
+        const std::size_t count =
+            curve.onRight == onRight && curve.setsRange ? std::min(curve.x.size(), curve.y.size()) : 0;
         for (std::size_t point = 0; point < count; ++point) {
             // A point counts if a segment that ends in it shows.
-            const auto [low, high] = std::minmax(
-                {curve.x[point > 0 ? point - 1 : 0], curve.x[point], curve.x[std::min(point + 1, curve.x.size() - 1)]});
+            const auto [low, high] = std::minmax({curve.x[point > 0 ? point - 1 : 0], curve.x[point],
+                                                  curve.x[std::min(point + 1, curve.x.size() - 1)]});
             if (high >= shown.low && low <= shown.high) {
                 extent.add(curve.y[point]);
                 extent.add(point < curve.upper.size() ? curve.upper[point] : curve.y[point]);
@@ -76,7 +78,8 @@ Scale verticalScale(const Chart& chart, bool onRight, const std::optional<Interv
 double layOutHeader(const Chart& chart, ChartLayout& layout) {
     const QFontMetricsF metrics(layout.font);
     const double width = layout.size.width() - 2 * padding;
-    const double titleWidth = QFontMetricsF(layout.titleFont).horizontalAdvance(QString::fromStdString(chart.title));
+    const double titleWidth =
+        QFontMetricsF(layout.titleFont).horizontalAdvance(QString::fromStdString(chart.title));
     layout.title = QRectF(padding, padding / 2, std::min(titleWidth + 2, width), layout.line + 2);
     const double gap = 0.8 * layout.line;
     const double lowest = 0.42 * layout.size.height() - layout.line;
@@ -86,12 +89,14 @@ double layOutHeader(const Chart& chart, ChartLayout& layout) {
     for (std::size_t index = 0; index < chart.curves.size(); ++index) {
         if (chart.curves[index].listed && !chart.curves[index].name.empty()) {
             const double text = metrics.horizontalAdvance(QString::fromStdString(chart.curves[index].name));
-            keys.push_back({.curve = index, .area = QRectF(0, 0, std::min(swatchWidth + 6 + text, width), layout.line)});
+            keys.push_back(
+                {.curve = index, .area = QRectF(0, 0, std::min(swatchWidth + 6 + text, width), layout.line)});
             total += keys.back().area.width() + gap;
         }
     }
     const bool beside = layout.title.width() + total + gap <= width;
-    QPointF at = beside ? QPointF(padding + width - total + gap, layout.title.top() + 1) : layout.title.bottomLeft();
+    QPointF at =
+        beside ? QPointF(padding + width - total + gap, layout.title.top() + 1) : layout.title.bottomLeft();
     for (ChartLayout::Key& key : keys) {
         if (at.x() + key.area.width() > padding + width + 1) {
             at = QPointF(padding, at.y() + layout.line);
@@ -103,7 +108,8 @@ double layOutHeader(const Chart& chart, ChartLayout& layout) {
         at.rx() += key.area.width() + gap;
         layout.legend.push_back(key);
     }
-    double bottom = std::max(layout.title.bottom(), layout.legend.empty() ? 0 : layout.legend.back().area.bottom());
+    double bottom =
+        std::max(layout.title.bottom(), layout.legend.empty() ? 0 : layout.legend.back().area.bottom());
     while (layout.notes.size() < chart.notes.size() && (bottom <= lowest || layout.notes.empty())) {
         layout.notes.emplace_back(padding, bottom, width, layout.line);
         bottom += layout.line;
@@ -121,7 +127,9 @@ double marginFor(const Ruler& ruler, const ChartLayout& layout) {
 }
 
 void equalise(ChartLayout& layout) {
-    const auto perPoint = [](const Scale& scale, double length) { return (scale.range.high - scale.range.low) / length; };
+    const auto perPoint = [](const Scale& scale, double length) {
+        return (scale.range.high - scale.range.low) / length;
+    };
     const double ratio = perPoint(layout.x, layout.plot.width()) / perPoint(layout.y, layout.plot.height());
     Scale& finer = ratio > 1 ? layout.y : layout.x;
     const double half = std::max(ratio, 1 / ratio) / 2;
@@ -131,7 +139,8 @@ void equalise(ChartLayout& layout) {
 } // namespace
 
 ChartLayout layOut(const Chart& chart, const Zoom& zoom, QSizeF size, const QFont& font) {
-    ChartLayout layout{.size = size, .font = font, .titleFont = font, .line = std::ceil(QFontMetricsF(font).height())};
+    ChartLayout layout{
+        .size = size, .font = font, .titleFont = font, .line = std::ceil(QFontMetricsF(font).height())};
     layout.titleFont.setBold(true);
     const double top = std::ceil(layOutHeader(chart, layout)) + padding;
     const double height = std::max(size.height() - top - 2 * layout.line - padding, 10.0);
@@ -152,7 +161,8 @@ ChartLayout layOut(const Chart& chart, const Zoom& zoom, QSizeF size, const QFon
         equalise(layout);
         layout.yRuler = rulerOf(chart.y, layout.y, tickCount, false);
     }
-    layout.xRuler = rulerOf(chart.x, layout.x, layout.plot.width() / (3.6 * layout.line), chart.x.unit == "s");
+    layout.xRuler =
+        rulerOf(chart.x, layout.x, layout.plot.width() / (3.6 * layout.line), chart.x.unit == "s");
     return layout;
 }
 

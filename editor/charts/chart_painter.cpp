@@ -34,7 +34,8 @@ public:
         }
         for (std::size_t note = 0; note < layout_.notes.size(); ++note) {
             const bool cut = note + 1 == layout_.notes.size() && note + 1 < chart_.notes.size();
-            write(layout_.notes[note], Qt::AlignLeft, QString::fromStdString(chart_.notes[note]) + (cut ? " …" : ""), theme_.quiet());
+            write(layout_.notes[note], Qt::AlignLeft,
+                  QString::fromStdString(chart_.notes[note]) + (cut ? " …" : ""), theme_.quiet());
         }
         paintAxes();
         for (const Marker& marker : chart_.markers) {
@@ -45,8 +46,9 @@ public:
 private:
     void write(const QRectF& area, Qt::Alignment alignment, const QString& text, const QColor& colour) {
         painter_.setPen(colour);
-        painter_.drawText(area, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine | Qt::TextDontClip,
-                          QFontMetricsF(painter_.font()).elidedText(text, Qt::ElideRight, area.width() + 1));
+        painter_.drawText(
+            area, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine | Qt::TextDontClip,
+            QFontMetricsF(painter_.font()).elidedText(text, Qt::ElideRight, area.width() + 1));
     }
 
     void paintKey(const Curve& curve, const QRectF& area) {
@@ -66,7 +68,8 @@ private:
             painter_.setBrush(pen.color());
             painter_.drawEllipse(left + QPointF(swatchWidth / 2, 0), 2.75, 2.75);
         }
-        write(area.adjusted(swatchWidth + 4, 0, 0, 0), Qt::AlignLeft, QString::fromStdString(curve.name), theme_.ink);
+        write(area.adjusted(swatchWidth + 4, 0, 0, 0), Qt::AlignLeft, QString::fromStdString(curve.name),
+              theme_.ink);
     }
 
     void paintAxes() {
@@ -79,14 +82,17 @@ private:
             const QPointF at = layout_.point(tick.share, 0);
             write(QRectF(at.x() - 50, at.y() + 2, 100, line), Qt::AlignHCenter, tick.label, theme_.quiet());
         }
-        write(QRectF(plot.left(), plot.bottom() + line + 2, plot.width(), line), Qt::AlignHCenter, layout_.xRuler.title, theme_.ink);
+        write(QRectF(plot.left(), plot.bottom() + line + 2, plot.width(), line), Qt::AlignHCenter,
+              layout_.xRuler.title, theme_.ink);
         for (const Tick& tick : layout_.yRuler.ticks) {
             const QPointF at = layout_.point(0, tick.share);
-            write(QRectF(at.x() - 104, at.y() - line / 2, 100, line), Qt::AlignRight, tick.label, theme_.quiet());
+            write(QRectF(at.x() - 104, at.y() - line / 2, 100, line), Qt::AlignRight, tick.label,
+                  theme_.quiet());
         }
         for (const Tick& tick : layout_.rightRuler.ticks) {
             const QPointF at = layout_.point(1, tick.share);
-            write(QRectF(at.x() + 4, at.y() - line / 2, 100, line), Qt::AlignLeft, tick.label, theme_.quiet());
+            write(QRectF(at.x() + 4, at.y() - line / 2, 100, line), Qt::AlignLeft, tick.label,
+                  theme_.quiet());
         }
         writeUpright(3, layout_.yRuler.title);
         writeUpright(layout_.size.width() - line - 3, layout_.rightRuler.title);
@@ -129,7 +135,8 @@ private:
     /// Beside the point and within the plot, clear of the labels before it.
     void paintLabel(QPointF at, const QString& text) {
         const QRectF& plot = layout_.plot;
-        const double width = std::min(QFontMetricsF(layout_.font).horizontalAdvance(text) + 4, plot.width() / 2);
+        const double width =
+            std::min(QFontMetricsF(layout_.font).horizontalAdvance(text) + 4, plot.width() / 2);
         QRectF area(at.x() + 6 + width < plot.right() ? at.x() + 6 : at.x() - 6 - width,
                     std::max(at.y() - layout_.line - 2, plot.top() + 1), width, layout_.line);
         const double away = area.center().y() > plot.center().y() ? -layout_.line : layout_.line;

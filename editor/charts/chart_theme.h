@@ -26,10 +26,13 @@ struct ChartTheme {
                                 std::lerp(paper.blueF(), colour.blueF(), share));
     }
     QColor quiet() const { return tint(ink, 0.72F); }
-    QColor colour(int number) const { return number == inkColour ? ink : laneColour(static_cast<std::size_t>(number)); }
+    QColor colour(int number) const {
+        return number == inkColour ? ink : laneColour(static_cast<std::size_t>(number));
+    }
 
     QPen pen(const Curve& curve) const {
-        constexpr std::array dashes{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine, Qt::DashDotDotLine};
+        constexpr std::array dashes{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine,
+                                    Qt::DashDotDotLine};
         const bool thin = curve.colour == inkColour || curve.style == CurveStyle::Bars;
         const Qt::PenStyle dash = dashes[static_cast<std::size_t>(curve.dash) % dashes.size()];
         return {tint(colour(curve.colour), curve.faded ? 0.35F : 1), thin ? 1.2 : 1.7, dash,

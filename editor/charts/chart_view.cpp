@@ -18,13 +18,16 @@ namespace joule::editor {
 namespace {
 
 bool runsLeftToRight(const Chart& chart) {
-    return !chart.equalAxes &&
-           std::ranges::all_of(chart.curves, [](const Curve& curve) { return std::ranges::is_sorted(curve.x); });
+    return !chart.equalAxes && std::ranges::all_of(chart.curves, [](const Curve& curve) {
+        return std::ranges::is_sorted(curve.x);
+    });
 }
 
 QString escaped(const std::string& text) { return QString::fromStdString(text).toHtmlEscaped(); }
 
-QString quantity(double value, const Axis& axis) { return QString::number(value, 'g', 6) + " " + escaped(axis.unit); }
+QString quantity(double value, const Axis& axis) {
+    return QString::number(value, 'g', 6) + " " + escaped(axis.unit);
+}
 
 /// The curves' values at an x.
 QStringList readingsAt(const Chart& chart, double x) {
@@ -34,10 +37,12 @@ QStringList readingsAt(const Chart& chart, double x) {
         if (curve.x.empty() || x < curve.x.front() || x > curve.x.back() || lines.size() > mostLines) {
             continue;
         }
-        const auto index = static_cast<std::size_t>(std::ranges::upper_bound(curve.x, x) - curve.x.begin()) - 1;
+        const auto index =
+            static_cast<std::size_t>(std::ranges::upper_bound(curve.x, x) - curve.x.begin()) - 1;
         if (index < curve.y.size()) {
             const Axis& axis = curve.onRight ? chart.right : chart.y;
-            lines << escaped(curve.name.empty() ? axis.label : curve.name) + ": " + quantity(curve.y[index], axis);
+            lines << escaped(curve.name.empty() ? axis.label : curve.name) + ": " +
+                         quantity(curve.y[index], axis);
         }
     }
     return lines;
@@ -98,7 +103,8 @@ struct ChartView::State {
         } else if (runsLeftToRight(chart)) {
             lines = readingsAt(chart, shown.x.value(shares.x()));
         } else {
-            lines << quantity(shown.x.value(shares.x()), chart.x) << quantity(shown.y.value(shares.y()), chart.y);
+            lines << quantity(shown.x.value(shares.x()), chart.x)
+                  << quantity(shown.y.value(shares.y()), chart.y);
         }
         return "<p style='white-space:pre'>" + lines.join("<br>") + "</p>";
     }
@@ -212,7 +218,8 @@ void ChartView::mousePressEvent(QMouseEvent* event) {
 
 void ChartView::mouseMoveEvent(QMouseEvent* event) {
     std::optional<State::Drag>& drag = state_->drag;
-    if (!drag || (!drag->moved && (event->position() - drag->from).manhattanLength() < QApplication::startDragDistance())) {
+    if (!drag || (!drag->moved &&
+                  (event->position() - drag->from).manhattanLength() < QApplication::startDragDistance())) {
         return;
     }
     drag->moved = true;
@@ -244,14 +251,17 @@ void ChartView::contextMenuEvent(QContextMenuEvent* event) {
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addActions(actions());
     menu->addSeparator();
-    menu->addAction(tr("Show all"), this, [this] { state_->zoomTo(*this, {}); })->setEnabled(state_->zoom.x || state_->zoom.y);
+    menu->addAction(tr("Show all"), this, [this] { state_->zoomTo(*this, {}); })
+        ->setEnabled(state_->zoom.x || state_->zoom.y);
     menu->addAction(tr("Copy picture"), this, [this] {
         const QByteArray png = QByteArray::fromStdString(renderCharts({shownChart()}, "png"));
         QApplication::clipboard()->setImage(QImage::fromData(png));
     });
-    menu->addAction(tr("Export picture…"), this, [this] { askAndSaveCharts(this, state_->chart.title, {shownChart()}); });
+    menu->addAction(tr("Export picture…"), this,
+                    [this] { askAndSaveCharts(this, state_->chart.title, {shownChart()}); });
     menu->addAction(tr("Export data…"), this, [exportData] { exportData({}); });
-    menu->addAction(tr("Export visible data…"), this, [this, exportData] { exportData(zoom()); })->setEnabled(zoom().has_value());
+    menu->addAction(tr("Export visible data…"), this, [this, exportData] { exportData(zoom()); })
+        ->setEnabled(zoom().has_value());
     menu->popup(event->globalPos());
 }
 

@@ -25,6 +25,9 @@ public:
     /// Asks for a file, and writes all recorded channels to it as CSV.
     void exportData();
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     struct State;
     std::unique_ptr<State> state_;

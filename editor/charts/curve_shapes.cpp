@@ -12,11 +12,15 @@ namespace {
 constexpr double nearEdge = -overhang;
 constexpr double farEdge = 1 + overhang;
 
-const Scale& verticalOf(const Curve& curve, const ChartLayout& layout) { return curve.onRight ? layout.right : layout.y; }
+const Scale& verticalOf(const Curve& curve, const ChartLayout& layout) {
+    return curve.onRight ? layout.right : layout.y;
+}
 
 bool isFinite(QPointF point) { return std::isfinite(point.x()) && std::isfinite(point.y()); }
 
-QPointF clamped(QPointF point) { return {std::clamp(point.x(), nearEdge, farEdge), std::clamp(point.y(), nearEdge, farEdge)}; }
+QPointF clamped(QPointF point) {
+    return {std::clamp(point.x(), nearEdge, farEdge), std::clamp(point.y(), nearEdge, farEdge)};
+}
 
 /// Builds a line that follows the edge wherever the true one lies beyond it.
 class Tracer {
@@ -67,11 +71,14 @@ Series thinned(const std::vector<double>& x, const std::vector<double>& y, const
     series.times.resize(std::min(x.size(), y.size()));
     series.values.resize(series.times.size());
     const auto most = static_cast<std::size_t>(4 * layout.plot.width());
-    return series.times.size() > most && std::ranges::is_sorted(series.times) ? outlineOf(series, layout.x.range, most) : series;
+    return series.times.size() > most && std::ranges::is_sorted(series.times)
+               ? outlineOf(series, layout.x.range, most)
+               : series;
 }
 
 /// Leaves out points without a place. With `breaks`, a NaN starts a new stretch.
-std::vector<Polyline> trace(const Series& series, const ChartLayout& layout, const Scale& vertical, bool breaks) {
+std::vector<Polyline> trace(const Series& series, const ChartLayout& layout, const Scale& vertical,
+                            bool breaks) {
     constexpr std::size_t mostStretches = 100;
     std::vector<Polyline> lines;
     Tracer tracer(layout.plot.size());
@@ -105,8 +112,9 @@ Polyline dotsOf(const Curve& curve, const ChartLayout& layout) {
     for (std::size_t index = 0; index < std::min(curve.x.size(), curve.y.size()); ++index) {
         const QPointF dot(layout.x.share(curve.x[index]), verticalOf(curve, layout).share(curve.y[index]));
         if (dot.x() >= 0 && dot.x() <= 1 && dot.y() >= 0 && dot.y() <= 1) {
-            const std::size_t place = static_cast<std::size_t>(dot.y() * layout.plot.height() / cell) * columns +
-                                      static_cast<std::size_t>(dot.x() * layout.plot.width() / cell);
+            const std::size_t place =
+                static_cast<std::size_t>(dot.y() * layout.plot.height() / cell) * columns +
+                static_cast<std::size_t>(dot.x() * layout.plot.width() / cell);
             if (!taken[place]) {
                 taken[place] = true;
                 dots.append(dot);

@@ -78,7 +78,8 @@ private:
         for (qsizetype point = 1; point < line.size(); ++point) {
             length += (line[point] - line[point - 1]).manhattanLength();
         }
-        if (length > 60) { // so dense that it fills an area: width and dashes would cost time and show nothing
+        if (length >
+            60) { // so dense that it fills an area: width and dashes would cost time and show nothing
             pen = QPen(pen.color(), 1);
         }
         auto* series = new QLineSeries;
@@ -122,7 +123,8 @@ private:
 
 } // namespace
 
-void paintPlotArea(QPainter& painter, const Chart& chart, const ChartLayout& layout, const ChartTheme& theme) {
+void paintPlotArea(QPainter& painter, const Chart& chart, const ChartLayout& layout,
+                   const ChartTheme& theme) {
     std::vector<const Curve*> curves;
     for (const Curve& curve : chart.curves) {
         if (!curve.x.empty()) {

@@ -22,7 +22,9 @@ QString powerOfTen(int exponent) {
     return text;
 }
 
-QString titled(const QString& label, const QString& unit) { return unit.isEmpty() ? label : label + " (" + unit + ")"; }
+QString titled(const QString& label, const QString& unit) {
+    return unit.isEmpty() ? label : label + " (" + unit + ")";
+}
 
 QString scaledUnit(const QString& unit, int exponent) {
     const QStringList prefixes{"p", "n", "µ", "m", "", "k", "M", "G", "T"};
@@ -85,7 +87,8 @@ Ruler logarithmicRuler(const Axis& axis, const Scale& scale, double count) {
             const double share = scale.share(value);
             if (decade % every == 0 && share >= -1e-9 && share <= 1 + 1e-9) {
                 const QString times = factor == 1 ? QString() : QString::number(factor) + "·";
-                ruler.ticks.push_back({.share = share, .label = plain ? QString::number(value) : times + powerOfTen(decade)});
+                ruler.ticks.push_back(
+                    {.share = share, .label = plain ? QString::number(value) : times + powerOfTen(decade)});
             }
         }
     }
@@ -102,8 +105,9 @@ Ruler logarithmicRuler(const Axis& axis, const Scale& scale, double count) {
 
 double Scale::share(double value) const {
     if (logarithmic) {
-        return value > 0 ? (std::log(value) - std::log(range.low)) / (std::log(range.high) - std::log(range.low))
-                         : std::nan("");
+        return value > 0
+                   ? (std::log(value) - std::log(range.low)) / (std::log(range.high) - std::log(range.low))
+                   : std::nan("");
     }
     return (value - range.low) / (range.high - range.low);
 }
@@ -130,12 +134,14 @@ Scale scaleAround(Interval values, bool logarithmic, double margin) {
                         .high = std::clamp(range.high, logarithmic ? 2 / huge : -huge / 2, huge)};
     };
     const Scale tight{.range = bounded(values), .logarithmic = logarithmic};
-    return {.range = margin == 0 ? tight.range : bounded(tight.between(-margin, 1 + margin)), .logarithmic = logarithmic};
+    return {.range = margin == 0 ? tight.range : bounded(tight.between(-margin, 1 + margin)),
+            .logarithmic = logarithmic};
 }
 
 Ruler rulerOf(const Axis& axis, const Scale& scale, double count, bool isClock) {
     count = std::max(count, 3.0);
-    return scale.logarithmic ? logarithmicRuler(axis, scale, count) : linearRuler(axis, scale, count, isClock);
+    return scale.logarithmic ? logarithmicRuler(axis, scale, count)
+                             : linearRuler(axis, scale, count, isClock);
 }
 
 } // namespace joule::editor

@@ -16,7 +16,9 @@ struct Scale {
     /// NaN where the value has no place on it.
     double share(double value) const;
     double value(double share) const;
-    Interval between(double fromShare, double toShare) const { return {.low = value(fromShare), .high = value(toShare)}; }
+    Interval between(double fromShare, double toShare) const {
+        return {.low = value(fromShare), .high = value(toShare)};
+    }
 };
 
 /// The scale that holds some values, with a margin as a share of their spread. `values` may be empty

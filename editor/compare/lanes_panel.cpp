@@ -1,10 +1,310 @@
 #include "editor/compare/lanes_panel.h"
 
+#include "core/lab/comparison/lanes.h"
+#include "core/lab/simulation.h"
+#include "core/scene/json.h"
+#include "core/scene/limits.h"
+#include "editor/compare/lane_settings.h"
+#include "editor/playback/playback.h"
+#include "editor/viewport/icons.h"
+#include "editor/viewport/lane_colours.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QCompleter>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QMenu>
+#include <QMessageBox>
+#include <QScrollBar>
+#include <QStyledItemDelegate>
+#include <QToolButton>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+
 namespace joule::editor {
+namespace {
 
-struct LanesPanel::State {};
+constexpr int pathRole = Qt::UserRole;
+constexpr int choicesRole = Qt::UserRole + 1;
 
-LanesPanel::LanesPanel(Document& /*document*/, Playback& /*playback*/, QWidget* parent) : QWidget(parent) {}
+/// A lane's name, a setting's value, or in a lane's last row the path of a further property.
+class LaneDelegate : public QStyledItemDelegate {
+public:
+    using Commit = std::function<void(int lane, bool isName, const QString& path, const QString& text)>;
+
+    LaneDelegate(const Document& document, Commit commit, QObject* parent)
+        : QStyledItemDelegate(parent), document_(document), commit_(std::move(commit)) {}
+
+    QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
+        const bool hasPath = index.siblingAtColumn(0).data(pathRole).isValid();
+        if (index.column() != (hasPath ? 1 : 0)) {
+            return nullptr;
+        }
+        if (const QStringList choices = index.data(choicesRole).toStringList(); !choices.isEmpty()) {
+            auto* box = new QComboBox(parent);
+            box->addItem(LanesPanel::tr("as in the scene"));
+            box->addItems(choices);
+            box->setCurrentText(index.data(Qt::FontRole).value<QFont>().bold() ? index.data().toString() : QString());
+            connect(box, &QComboBox::activated, box, &QWidget::clearFocus);
+            return box;
+        }
+        auto* field = new QLineEdit(parent);
+        if (index.parent().isValid() && !hasPath) {
+            field->setPlaceholderText(LanesPanel::tr("A path, such as ball1.mass"));
+            field->setCompleter(new QCompleter(pathsOf(document_.scene()), field));
+            field->completer()->setFilterMode(Qt::MatchContains);
+        } else {
+            field->setText(index.data().toString());
+        }
+        return field;
+    }
+
+    void setEditorData(QWidget* /*editor*/, const QModelIndex& /*index*/) const override {}
+
+    void setModelData(QWidget* editor, QAbstractItemModel* /*model*/, const QModelIndex& index) const override {
+        const auto* box = qobject_cast<QComboBox*>(editor);
+        const QString text = box == nullptr          ? qobject_cast<QLineEdit*>(editor)->text().trimmed()
+                             : box->currentIndex() > 0 ? box->currentText()
+                                                       : QString();
+        const bool isName = !index.parent().isValid();
+        if (box != nullptr || text != index.data().toString()) {
+            commit_(isName ? index.row() : index.parent().row(), isName,
+                    index.siblingAtColumn(0).data(pathRole).toString(), text);
+        }
+    }
+
+private:
+    const Document& document_;
+    Commit commit_;
+};
+
+/// Its rows can be rebuilt, but not under the user's hands.
+class LaneTree : public QTreeWidget {
+public:
+    bool isEditing() const { return state() == EditingState; }
+};
+
+QString richText(const QString& plain) { return plain.isEmpty() ? plain : "<p>" + plain.toHtmlEscaped() + "</p>"; }
+
+} // namespace
+
+struct LanesPanel::State {
+    LanesPanel& panel;
+    Document& document;
+    Playback& playback;
+    LaneTree* tree = new LaneTree;
+    QToolButton* addButton = new QToolButton;
+    QToolButton* removeButton = new QToolButton;
+    QCheckBox* sameBudget = new QCheckBox(tr("Same budget"));
+    bool stale = false;
+
+    QLayout* makeTools();
+    void refresh();
+    void addItem(const Lane& lane, std::size_t index);
+    std::size_t selectedLane() const;
+    void edit(const QString& label, const std::function<void(std::vector<Lane>&)>& change);
+    void add(const Lane& lane);
+    void addEngine(const std::string& id);
+    void commit(std::size_t lane, bool isName, const std::string& path, const std::string& text);
+};
+
+QLayout* LanesPanel::State::makeTools() {
+    auto* menu = new QMenu(&panel);
+    for (const EngineKind& engine : playback.engines().all()) {
+        menu->addAction(QString::fromStdString(engineLane(engine.id, playback.engines()).name), &panel,
+                        [this, id = engine.id] { addEngine(id); });
+    }
+    menu->addSeparator();
+    menu->addAction(tr("Copy of the selected lane"), &panel, [this] { add(lanesOf(document.scene())[selectedLane()]); });
+    addButton->setText(tr("Add"));
+    addButton->setIcon(icon("add"));
+    addButton->setToolTip(tr("Add a lane: another way of running the scene, side by side"));
+    addButton->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    addButton->setPopupMode(QToolButton::InstantPopup);
+    addButton->setMenu(menu);
+    removeButton->setIcon(icon("remove"));
+    removeButton->setToolTip(tr("Remove the selected lane"));
+    connect(removeButton, &QToolButton::clicked, &panel, [this] {
+        edit(tr("Remove lane"), [this](auto& lanes) { lanes.erase(lanes.begin() + static_cast<std::ptrdiff_t>(selectedLane())); });
+    });
+    sameBudget->setToolTip(richText(tr("Every lane gets the shortest step and the most substeps and iterations "
+                                       "that any of them uses, and sleeps only if all do.")));
+    connect(sameBudget, &QCheckBox::clicked, &panel, [this](bool on) {
+        edit(tr("Same budget"), [&](std::vector<Lane>& lanes) {
+            lanes = on ? withSameBudget(document.scene(), lanes, playback.engines()) : withOwnBudgets(lanes);
+        });
+    });
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(2, 2, 4, 2);
+    for (QToolButton* button : {addButton, removeButton}) {
+        button->setAutoRaise(true);
+        row->addWidget(button);
+    }
+    row->addStretch();
+    row->addWidget(sameBudget);
+    return row;
+}
+
+void LanesPanel::State::refresh() {
+    stale = tree->isEditing();
+    if (stale) {
+        return;
+    }
+    const std::vector<Lane> lanes = lanesOf(document.scene());
+    const int selected = static_cast<int>(selectedLane());
+    const int scrolled = tree->verticalScrollBar()->value();
+    std::vector<bool> open(limits::lanes);
+    for (int lane = 0; lane < tree->topLevelItemCount(); ++lane) {
+        open[static_cast<std::size_t>(lane)] = tree->topLevelItem(lane)->isExpanded();
+    }
+    tree->clear();
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+        addItem(lanes[lane], lane);
+        tree->topLevelItem(static_cast<int>(lane))->setExpanded(open[lane]);
+    }
+    tree->setCurrentItem(tree->topLevelItem(std::min(selected, tree->topLevelItemCount() - 1)));
+    tree->doItemsLayout();
+    tree->verticalScrollBar()->setValue(scrolled);
+    addButton->setEnabled(lanes.size() < limits::lanes);
+    removeButton->setEnabled(document.scene().settings.has("lanes"));
+    sameBudget->setEnabled(lanes.size() > 1);
+    sameBudget->setChecked(haveSameBudget(lanes));
+}
+
+void LanesPanel::State::addItem(const Lane& lane, std::size_t index) {
+    const LaneView shown = playback.isReady() && index < playback.lanes().size() ? playback.lanes()[index] : LaneView{};
+    const QColor quiet = tree->palette().color(QPalette::PlaceholderText);
+    const auto editable = [](QTreeWidgetItem* item) {
+        item->setFlags(item->flags() | Qt::ItemIsEditable);
+        return item;
+    };
+    QTreeWidgetItem* item = editable(new QTreeWidgetItem(
+        tree, {QString::fromStdString(lane.name), QString::fromStdString(shown.error.empty() ? shown.report.method : shown.error)}));
+    item->setData(0, Qt::DecorationRole, laneColour(index));
+    item->setIcon(1, shown.error.empty() ? QIcon() : icon("warning"));
+    item->setToolTip(1, richText(QString::fromStdString(shown.error.empty() ? shown.report.reason : shown.error)));
+    QFont bold = tree->font();
+    bold.setBold(true);
+    for (const LaneSetting& setting : settingsOf(document.scene(), lane, shown.report, playback.engines())) {
+        const QString path = QString::fromStdString(setting.path);
+        const QString name = path.startsWith("solver.") ? path.section('.', -1) : path;
+        QTreeWidgetItem* row = editable(new QTreeWidgetItem(item, {name, setting.value}));
+        row->setData(0, pathRole, path);
+        row->setData(1, choicesRole, setting.choices);
+        row->setToolTip(0, richText(path + ": " + setting.help));
+        row->setToolTip(1, tr("Empty returns to the scene's value"));
+        setting.overridden ? row->setFont(1, bold) : row->setForeground(1, quiet);
+    }
+    QTreeWidgetItem* more = editable(new QTreeWidgetItem(item, {tr("Another property…")}));
+    more->setForeground(0, tree->palette().color(QPalette::Link));
+    more->setFirstColumnSpanned(true);
+}
+
+std::size_t LanesPanel::State::selectedLane() const {
+    const QModelIndex index = tree->currentIndex();
+    return static_cast<std::size_t>(std::max(index.parent().isValid() ? index.parent().row() : index.row(), 0));
+}
+
+void LanesPanel::State::edit(const QString& label, const std::function<void(std::vector<Lane>&)>& change) {
+    document.edit(label, [&](Scene& scene) {
+        std::vector<Lane> lanes = lanesOf(scene);
+        change(lanes);
+        setLanes(scene, lanes);
+    });
+}
+
+void LanesPanel::State::add(const Lane& lane) {
+    edit(tr("Add lane"), [&](std::vector<Lane>& lanes) {
+        const bool shared = haveSameBudget(lanes);
+        addLane(lanes, lane);
+        lanes = shared ? withSameBudget(document.scene(), lanes, playback.engines()) : lanes;
+    });
+    tree->setCurrentItem(tree->topLevelItem(tree->topLevelItemCount() - 1));
+}
+
+void LanesPanel::State::addEngine(const std::string& id) {
+    const Engines& engines = playback.engines();
+    Lane lane = engineLane(id, engines);
+    try {
+        if (id == "exact" && engines.find("reference") != nullptr) {
+            const Simulation trial(withOverrides(document.scene(), lane.overrides), engines);
+        }
+    } catch (const InputError& error) {
+        QMessageBox question(QMessageBox::Question, tr("No closed form"),
+                             tr("%1\n\nAdd a reference lane instead? It solves the scene numerically, as finely as it can.").arg(error.what()),
+                             QMessageBox::Yes | QMessageBox::Cancel, &panel);
+        question.setTextFormat(Qt::PlainText);
+        if (question.exec() != QMessageBox::Yes) {
+            return;
+        }
+        lane = engineLane("reference", engines);
+    }
+    add(lane);
+}
+
+void LanesPanel::State::commit(std::size_t lane, bool isName, const std::string& path, const std::string& text) {
+    if (lane >= lanesOf(document.scene()).size() || (path.empty() && text.empty())) {
+        return;
+    }
+    edit(isName ? tr("Rename lane") : tr("Change lane"), [&](std::vector<Lane>& lanes) {
+        if (isName) {
+            lanes[lane].name = text;
+        } else if (path.empty()) { // a further property starts at the scene's value
+            const Value value = getPath(document.scene(), text);
+            const Property property = describePath(document.scene(), text);
+            setOverride(lanes[lane], text, value.isNull() ? Value(std::clamp(1.0, property.min, property.max)) : value);
+        } else {
+            setOverride(lanes[lane], path, text.empty() ? Value() : parseTypedValue(text));
+        }
+    });
+}
+
+LanesPanel::LanesPanel(Document& document, Playback& playback, QWidget* parent)
+    : QWidget(parent), state_(new State{.panel = *this, .document = document, .playback = playback}) {
+    State& state = *state_;
+    // Queued, since an edit rebuilds the rows whose editor is still closing.
+    auto* delegate = new LaneDelegate(document, [this](int lane, bool isName, const QString& path, const QString& text) {
+            QMetaObject::invokeMethod(this, [=, this] { state_->commit(static_cast<std::size_t>(lane), isName, path.toStdString(), text.toStdString()); },
+                Qt::QueuedConnection);
+        }, this);
+    state.tree->setItemDelegate(delegate);
+    state.tree->setColumnCount(2);
+    state.tree->setHeaderHidden(true);
+    state.tree->setFrameShape(QFrame::NoFrame);
+    state.tree->setIndentation(14);
+    state.tree->setIconSize({12, 12});
+    state.tree->header()->setSectionResizeMode(QHeaderView::Stretch);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addLayout(state.makeTools());
+    column->addWidget(state.tree);
+
+    connect(state.tree, &QTreeWidget::itemClicked, this, [&state](QTreeWidgetItem* item) {
+        if (item->parent() != nullptr) {
+            state.tree->editItem(item, item->data(0, pathRole).isValid() ? 1 : 0);
+        }
+    });
+    connect(delegate, &LaneDelegate::closeEditor, this, [&state] {
+            if (state.stale) {
+                state.refresh();
+            }
+        }, Qt::QueuedConnection);
+    connect(&document, &Document::changed, this, [&state](const Changes& changes) {
+        if (changes.run || changes.lanes) {
+            state.refresh();
+        }
+    });
+    connect(&playback, &Playback::restarted, this, [&state] { state.refresh(); });
+    connect(&playback, &Playback::stateChanged, this, [&state] {
+        if (!state.playback.isBusy()) { // a lane may have diverged, or changed its method
+            state.refresh();
+        }
+    });
+    state.refresh();
+}
+
 LanesPanel::~LanesPanel() = default;
 
 } // namespace joule::editor

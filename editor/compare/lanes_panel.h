@@ -3,7 +3,6 @@
 #include <QWidget>
 
 #include <memory>
-#include <string>
 
 namespace joule::editor {
 

@@ -3,7 +3,6 @@
 #include <QWidget>
 
 #include <memory>
-#include <string>
 
 namespace joule::editor {
 
@@ -17,6 +16,9 @@ class ScorecardPanel : public QWidget {
 public:
     ScorecardPanel(Document& document, Playback& playback, QWidget* parent = nullptr);
     ~ScorecardPanel() override;
+
+protected:
+    bool event(QEvent* event) override;
 
 private:
     struct State;

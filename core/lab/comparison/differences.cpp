@@ -46,14 +46,16 @@ Difference differenceOf(const LaneRecord& lane, const LaneRecord& reference) {
     const LaneRecord::Checkpoints theirs = reference.checkpoints();
     auto match = theirs.begin();
     for (const auto& own : lane.checkpoints()) {
-        match = std::find_if(match, theirs.end(), [&](const auto& other) { return other->time >= own->time - slack; });
+        match = std::find_if(match, theirs.end(),
+                             [&](const auto& other) { return other->time >= own->time - slack; });
         if (match == theirs.end() || (*match)->time > own->time + slack) {
             continue;
         }
         const Checkpoint& other = **match;
         for (std::size_t body = 0; body < bodies; ++body) {
             const Model& model = *reference.model();
-            const double distance = distanceIn(model.environment, own->positions[body], other.positions[body]);
+            const double distance =
+                distanceIn(model.environment, own->positions[body], other.positions[body]);
             const double radius = model.bodies[lane.tracked()[body]].radius;
             difference.distance = std::max(difference.distance.value_or(0), distance);
             if (!difference.partingTime && distance > (radius > 0 ? radius / 10 : extent / 100)) {
@@ -62,8 +64,9 @@ Difference differenceOf(const LaneRecord& lane, const LaneRecord& reference) {
         }
         if (own->temperatures.size() == other.temperatures.size()) {
             for (std::size_t node = 0; node < other.temperatures.size(); ++node) {
-                difference.temperature = std::max(difference.temperature.value_or(0),
-                                                  std::abs(own->temperatures[node] - other.temperatures[node]));
+                difference.temperature =
+                    std::max(difference.temperature.value_or(0),
+                             std::abs(own->temperatures[node] - other.temperatures[node]));
             }
         }
     }

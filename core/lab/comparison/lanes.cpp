@@ -1,6 +1,7 @@
 #include "core/lab/comparison/lanes.h"
 
 #include "core/lab/simulation.h"
+#include "core/scene/limits.h"
 
 #include <algorithm>
 #include <array>
@@ -50,6 +51,17 @@ Lane engineLane(const std::string& id, const Engines& engines) {
     return {.name = name, .overrides = {{.path = "solver.engine", .value = id}}};
 }
 
+void addLane(std::vector<Lane>& lanes, Lane lane) {
+    if (lanes.size() >= limits::lanes) {
+        throw InputError("there can be at most " + std::to_string(limits::lanes) + " lanes");
+    }
+    const std::string stem = lane.name;
+    for (int number = 2; std::ranges::find(lanes, lane.name, &Lane::name) != lanes.end(); ++number) {
+        lane.name = stem + " " + std::to_string(number);
+    }
+    lanes.push_back(std::move(lane));
+}
+
 std::vector<Lane> lanesToCompare(const Scene& scene, const Engines& engines) {
     if (!scene.settings.value("lanes").list().empty()) {
         return lanesOf(scene);
@@ -85,8 +97,9 @@ std::vector<Lane> withSameBudget(const Scene& scene, std::vector<Lane> lanes, co
 bool haveSameBudget(const std::vector<Lane>& lanes) {
     return lanes.size() > 1 && std::ranges::all_of(budgetPaths, [&](const char* path) {
                const Value first = overrideOf(lanes.front(), path);
-               return !first.isNull() &&
-                      std::ranges::all_of(lanes, [&](const Lane& lane) { return overrideOf(lane, path) == first; });
+               return !first.isNull() && std::ranges::all_of(lanes, [&](const Lane& lane) {
+                   return overrideOf(lane, path) == first;
+               });
            });
 }
 

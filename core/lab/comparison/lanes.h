@@ -11,6 +11,9 @@ namespace joule {
 /// A lane that only chooses an engine, named after it.
 Lane engineLane(const std::string& id, const Engines& engines);
 
+/// Appends a lane, with a number after its name if that is taken. Throws InputError if there are too many.
+void addLane(std::vector<Lane>& lanes, Lane lane);
+
 /// The scene's own lanes; where it names none, the core's and Bullet's.
 std::vector<Lane> lanesToCompare(const Scene& scene, const Engines& engines);
 

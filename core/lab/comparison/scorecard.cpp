@@ -19,7 +19,8 @@ bool isTruth(const LaneScore& score) { return score.engine == "exact" || score.e
 bool isSound(const LaneScore& score) { return score.state <= LaneState::Finished; }
 
 std::size_t referenceOf(const std::vector<ScoredLane>& lanes) {
-    auto found = std::ranges::find_if(lanes, [](const auto& lane) { return isSound(lane.score) && isTruth(lane.score); });
+    auto found = std::ranges::find_if(
+        lanes, [](const auto& lane) { return isSound(lane.score) && isTruth(lane.score); });
     if (found == lanes.end()) {
         found = std::ranges::find_if(lanes, [](const auto& lane) { return isSound(lane.score); });
     }
@@ -149,12 +150,13 @@ private:
                   .help = "The deepest that a body has been inside another, a ground or the bounds."},
                  each(&LaneScore::overlap)),
              rounding * scales_.length);
-        rank(add({.key = "resting_drift",
-                  .label = "Drift at rest",
-                  .unit = "m",
-                  .help = "The furthest that a body has moved which starts still and stays put in some lane."},
-                 restingDrifts(records_), "none rests"),
-             rounding * scales_.length);
+        rank(
+            add({.key = "resting_drift",
+                 .label = "Drift at rest",
+                 .unit = "m",
+                 .help = "The furthest that a body has moved which starts still and stays put in some lane."},
+                restingDrifts(records_), "none rests"),
+            rounding * scales_.length);
     }
 
     void addDifferences() {
@@ -170,11 +172,12 @@ private:
             }
         }
         const std::size_t first = card_.rows.size();
-        ScoreRow* distance = add({.key = "distance",
-                                  .label = "Distance from reference",
-                                  .unit = "m",
-                                  .help = "The furthest that a body has been from its place in the reference lane."},
-                                 distances, "other bodies");
+        ScoreRow* distance =
+            add({.key = "distance",
+                 .label = "Distance from reference",
+                 .unit = "m",
+                 .help = "The furthest that a body has been from its place in the reference lane."},
+                distances, "other bodies");
         if (isTruth(score(card_.reference))) {
             rank(distance, rounding * scales_.length);
         }
@@ -194,7 +197,10 @@ private:
     }
 
     void addControl() {
-        add({.key = "heat_supplied", .label = "Energy supplied", .unit = "J", .help = "Heat and work put in so far."},
+        add({.key = "heat_supplied",
+             .label = "Energy supplied",
+             .unit = "J",
+             .help = "Heat and work put in so far."},
             each(&LaneScore::heatSupplied));
         Figures meanErrors = each(&LaneScore::controlError);
         for (std::size_t lane = 0; lane < meanErrors.size(); ++lane) {
@@ -211,7 +217,8 @@ private:
 
     void addSpeed() {
         const auto perStep = [](const LaneScore& lane) {
-            return lane.steps > 0 ? std::optional(lane.stepSeconds / static_cast<double>(lane.steps)) : std::nullopt;
+            return lane.steps > 0 ? std::optional(lane.stepSeconds / static_cast<double>(lane.steps))
+                                  : std::nullopt;
         };
         ScoreRow* row = add({.key = "step_time",
                              .label = "Time a step",
@@ -219,18 +226,22 @@ private:
                              .help = "The mean wall time of a step, without recording, scoring and drawing."},
                             each(perStep), "no step yet");
         const double step = score(card_.reference).dt;
-        if (std::ranges::any_of(card_.lanes, [&](const auto& lane) { return lane.score.steps > 0 && lane.score.dt != step; })) {
-            row = add({.key = "second_time",
-                       .label = "Time a simulated second",
-                       .unit = "s",
-                       .help = "The wall time for each simulated second: the fair figure where steps differ."},
-                      each([&](const LaneScore& lane) {
-                          return lane.steps > 0 ? std::optional(*perStep(lane) / lane.dt) : std::nullopt;
-                      }),
-                      "no step yet");
+        if (std::ranges::any_of(card_.lanes, [&](const auto& lane) {
+                return lane.score.steps > 0 && lane.score.dt != step;
+            })) {
+            row =
+                add({.key = "second_time",
+                     .label = "Time a simulated second",
+                     .unit = "s",
+                     .help = "The wall time for each simulated second: the fair figure where steps differ."},
+                    each([&](const LaneScore& lane) {
+                        return lane.steps > 0 ? std::optional(*perStep(lane) / lane.dt) : std::nullopt;
+                    }),
+                    "no step yet");
         }
         // Below a millisecond in all, the clock's noise would pick the winner.
-        if (std::ranges::any_of(card_.lanes, [](const auto& lane) { return lane.score.stepSeconds > 1e-3; })) {
+        if (std::ranges::any_of(card_.lanes,
+                                [](const auto& lane) { return lane.score.stepSeconds > 1e-3; })) {
             rank(row, 0, 1.25);
         }
     }
@@ -260,15 +271,21 @@ private:
 
 } // namespace
 
-Scorecard scorecardOf(const LaneRecords& records) { return records.empty() ? Scorecard{} : Builder(records).build(); }
+Scorecard scorecardOf(const LaneRecords& records) {
+    return records.empty() ? Scorecard{} : Builder(records).build();
+}
 
 std::string stateText(const LaneScore& score) {
     const std::string time = readable(score.time, "s");
     switch (score.state) {
-    case LaneState::Running: return "at " + time;
-    case LaneState::Finished: return "finished";
-    case LaneState::Diverged: return "diverged after " + time;
-    case LaneState::Refused: break;
+    case LaneState::Running:
+        return "at " + time;
+    case LaneState::Finished:
+        return "finished";
+    case LaneState::Diverged:
+        return "diverged after " + time;
+    case LaneState::Refused:
+        break;
     }
     return score.steps > 0 ? "stopped at " + time : "cannot run";
 }

@@ -8,10 +8,13 @@ namespace {
 
 bool feelsOnlyGravityFromOutside(const Model& model) {
     const Environment& environment = model.environment;
-    const auto holdsOnToWorld = [](const auto& link) { return link.from.body == noBody || link.to.body == noBody; };
+    const auto holdsOnToWorld = [](const auto& link) {
+        return link.from.body == noBody || link.to.body == noBody;
+    };
     return !model.bodies.empty() && model.grounds.empty() && model.drives.empty() && model.fluids.empty() &&
            !environment.air && (!environment.bounds || environment.periodic) &&
-           std::ranges::none_of(model.bodies, [](const Body& body) { return body.fixed || body.linearDrag > 0; }) &&
+           std::ranges::none_of(model.bodies,
+                                [](const Body& body) { return body.fixed || body.linearDrag > 0; }) &&
            std::ranges::none_of(model.joints, holdsOnToWorld) &&
            std::ranges::none_of(model.springs, holdsOnToWorld) &&
            std::ranges::none_of(model.tethers, holdsOnToWorld);
@@ -32,8 +35,8 @@ void keepLargest(std::optional<double>& largest, double value) {
 Scorer::Scorer(Simulation& simulation) : simulation_(simulation), lastTime_(simulation.time()) {
     const Model& model = *simulation.model();
     const std::vector<Object>& objects = simulation.scene().objects;
-    const bool hasHeat =
-        std::ranges::any_of(objects, [](const Object& object) { return object.type->category == Category::Heat; });
+    const bool hasHeat = std::ranges::any_of(
+        objects, [](const Object& object) { return object.type->category == Category::Heat; });
     if (hasHeat || !model.bodies.empty()) {
         error_ = simulation.tryProbe("energy.error");
     }
@@ -58,7 +61,8 @@ Scorer::Scorer(Simulation& simulation) : simulation_(simulation), lastTime_(simu
         }
         weight_.z = model.environment.planar ? 0 : weight_.z;
     }
-    const auto controller = std::ranges::find_if(objects, [](const Object& object) { return object.is("pid"); });
+    const auto controller =
+        std::ranges::find_if(objects, [](const Object& object) { return object.is("pid"); });
     if (controller != objects.end()) {
         controlError_ = simulation.tryProbe(controller->id + ".error");
     }

@@ -40,15 +40,17 @@ std::vector<CsvColumn> columnsOf(const Chart& chart, Interval range) {
         }
         if (before == nullptr || before->x != curve.x) {
             const bool bars = curve.style == CurveStyle::Bars;
-            columns.push_back({headingOf(chart.x.label + (bars ? " from" : ""), chart.x),
-                               within(curve, curve.x, range)});
+            columns.push_back(
+                {headingOf(chart.x.label + (bars ? " from" : ""), chart.x), within(curve, curve.x, range)});
             if (bars) {
-                columns.push_back({headingOf(chart.x.label + " to", chart.x), within(curve, curve.x, range, 1)});
+                columns.push_back(
+                    {headingOf(chart.x.label + " to", chart.x), within(curve, curve.x, range, 1)});
             }
         }
         const Axis& axis = curve.onRight ? chart.right : chart.y;
         const bool band = curve.style == CurveStyle::Band;
-        columns.push_back({headingOf(curve.name + (band ? " lower" : ""), axis), within(curve, curve.y, range)});
+        columns.push_back(
+            {headingOf(curve.name + (band ? " lower" : ""), axis), within(curve, curve.y, range)});
         if (band) {
             columns.push_back({headingOf(curve.name + " upper", axis), within(curve, curve.upper, range)});
         }

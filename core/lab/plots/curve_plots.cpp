@@ -11,6 +11,10 @@
 namespace joule::plotting {
 namespace {
 
+std::string onRightAxis(const Context& context, const std::string& name) {
+    return context.detail.points == 0 ? name : name + " (right)";
+}
+
 /// Several channels at the times that all of them have, which differ if one was added during the run.
 std::vector<Series> alignedSamples(const Recording& recording, const std::vector<std::string>& channels,
                                    std::size_t most) {
@@ -20,7 +24,8 @@ std::vector<Series> alignedSamples(const Recording& recording, const std::vector
     for (const std::string& channel : channels) {
         const Series& series = all.emplace_back(recording.samples(channel, times, most));
         std::vector<double> both;
-        std::ranges::set_intersection(all.size() == 1 ? series.times : shared, series.times, std::back_inserter(both));
+        std::ranges::set_intersection(all.size() == 1 ? series.times : shared, series.times,
+                                      std::back_inserter(both));
         shared = std::move(both);
     }
     for (Series& series : all) {
@@ -47,27 +52,30 @@ std::optional<double> rmsDifference(const Series& run, const Series& overlay) {
             const auto after = static_cast<std::size_t>(
                 std::upper_bound(run.times.begin(), run.times.end() - 1, time) - run.times.begin());
             const double share = (time - run.times[after - 1]) / (run.times[after] - run.times[after - 1]);
-            squares += square(std::lerp(run.values[after - 1], run.values[after], share) - overlay.values[row]);
+            squares +=
+                square(std::lerp(run.values[after - 1], run.values[after], share) - overlay.values[row]);
             ++count;
         }
     }
     return count > 0 ? std::optional(std::sqrt(squares / count)) : std::nullopt;
 }
 
-void addOverlay(Chart& chart, const Context& context, const Overlay& overlay, const Channel& channel, int dash) {
+void addOverlay(Chart& chart, const Context& context, const Overlay& overlay, const Channel& channel,
+                int dash) {
     constexpr std::size_t fewPoints = 150;
-    const Series shown = context.detail.points == 0
-                             ? overlay.series
-                             : outlineOf(overlay.series, context.detail.times.high == infinity
-                                                             ? chart.x.range.value_or(allTime)
-                                                             : context.detail.times,
-                                         context.detail.points);
-    chart.curves.push_back({.name = overlay.label,
-                            .style = overlay.series.times.size() <= fewPoints ? CurveStyle::Points : CurveStyle::Line,
-                            .x = shown.times,
-                            .y = shown.values,
-                            .colour = inkColour,
-                            .dash = dash});
+    const Series shown = context.detail.points == 0 ? overlay.series
+                                                    : outlineOf(overlay.series,
+                                                                context.detail.times.high == infinity
+                                                                    ? chart.x.range.value_or(allTime)
+                                                                    : context.detail.times,
+                                                                context.detail.points);
+    chart.curves.push_back(
+        {.name = overlay.label,
+         .style = overlay.series.times.size() <= fewPoints ? CurveStyle::Points : CurveStyle::Line,
+         .x = shown.times,
+         .y = shown.values,
+         .colour = inkColour,
+         .dash = dash});
     std::vector<std::string> misses;
     for (const PlotSource& source : context.sources) {
         const Series run = source.record->recording().samples(channel.name, allTime, 50'000);
@@ -77,13 +85,15 @@ void addOverlay(Chart& chart, const Context& context, const Overlay& overlay, co
         }
     }
     if (!misses.empty()) {
-        chart.notes.push_back(fmt::format("rms difference from {}: {}", overlay.label, fmt::join(misses, ", ")));
+        chart.notes.push_back(
+            fmt::format("rms difference from {}: {}", overlay.label, fmt::join(misses, ", ")));
     }
 }
 
 void markResponse(Chart& chart, const Context& context, const PlotSource& source,
                   const std::vector<std::string>& channels) {
-    const std::vector<Series> loop = alignedSamples(source.record->recording(), {channels[0], channels[1]}, 100'000);
+    const std::vector<Series> loop =
+        alignedSamples(source.record->recording(), {channels[0], channels[1]}, 100'000);
     if (loop[0].times.size() < 2) {
         return;
     }
@@ -101,8 +111,9 @@ void markResponse(Chart& chart, const Context& context, const PlotSource& source
                                  .colour = source.colour});
     }
     if (response.settlingTime) {
-        chart.markers.push_back(
-            {.x = response.stepTime + *response.settlingTime, .label = alone ? "settled" : "", .colour = source.colour});
+        chart.markers.push_back({.x = response.stepTime + *response.settlingTime,
+                                 .label = alone ? "settled" : "",
+                                 .colour = source.colour});
     }
     if (response.riseTime || response.settlingTime) {
         chart.notes.push_back(fmt::format("{}{}, {}, {}", alone ? "" : source.record->name() + ": ",
@@ -123,8 +134,7 @@ void drawTime(Chart& chart, const Context& context, const std::vector<Overlay>& 
         const Channel channel = context.describe(name);
         onRight.push_back(!left.empty() && channel.dimension.unit != left.front().dimension.unit);
         (onRight.back() ? right : left).push_back(channel);
-        const std::string unit(channel.dimension.unit);
-        names.push_back(name + (onRight.back() ? " (" + (unit.empty() ? "" : unit + ", ") + "right)" : ""));
+        names.push_back(onRight.back() ? onRightAxis(context, name) : name);
     }
     chart.x = context.timeAxis();
     chart.y = axisFor(left);
@@ -158,7 +168,8 @@ void drawPhase(Chart& chart, const Context& context) {
     const std::vector<std::string> channels = channelsOfPlot(context.plot);
     const std::vector<std::string> upward(channels.begin() + 1, channels.end());
     std::vector<Channel> described(upward.size());
-    std::ranges::transform(upward, described.begin(), [&](const auto& name) { return context.describe(name); });
+    std::ranges::transform(upward, described.begin(),
+                           [&](const auto& name) { return context.describe(name); });
     chart.x = axisFor({context.describe(channels.front())});
     chart.y = axisFor(described);
     chart.x.logarithmic = context.plot.flag("log_x");
@@ -173,7 +184,8 @@ void drawPhase(Chart& chart, const Context& context) {
                 const std::vector<double>& times = pair[0].times;
                 const auto now = static_cast<std::size_t>(
                     std::lower_bound(times.begin(), times.end() - 1, source.frame->time) - times.begin());
-                chart.markers.push_back({.x = pair[0].values[now], .y = pair[1].values[now], .colour = curve.colour});
+                chart.markers.push_back(
+                    {.x = pair[0].values[now], .y = pair[1].values[now], .colour = curve.colour});
             }
             curve.x = std::move(pair[0].values);
             curve.y = std::move(pair[1].values);
@@ -185,7 +197,7 @@ void drawPhase(Chart& chart, const Context& context) {
 
 void drawResponse(Chart& chart, const Context& context) {
     const std::vector<std::string> channels = channelsOfPlot(context.plot);
-    std::vector<std::string> names{"measurement", "output (right)", "P", "I", "D"};
+    std::vector<std::string> names{"measurement", onRightAxis(context, "output"), "P", "I", "D"};
     names.resize(channels.size() - 1);
     const Dimension measured = context.describe(channels[1]).dimension;
     chart.x = context.timeAxis();

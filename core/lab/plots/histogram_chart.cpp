@@ -18,9 +18,10 @@ std::string figuresOf(const Population& population, const std::string& unit) {
     // Enough digits to tell the percentiles apart.
     const double ratio = summary.deviation > 0 ? std::abs(summary.mean) / summary.deviation : 1;
     const int digits = std::clamp(2 + static_cast<int>(std::ceil(std::log10(ratio + 1))), 3, 12);
-    return fmt::format("{0}mean {1:.{6}g}{7}, deviation {2:.3g}; 5, 50, 95 %: {3:.{6}g}, {4:.{6}g}, {5:.{6}g}",
-                       prefixOf(population), summary.mean, summary.deviation, ranks[0], ranks[1], ranks[2],
-                       digits, unit.empty() ? "" : " " + unit);
+    return fmt::format(
+        "{0}mean {1:.{6}g}{7}, deviation {2:.3g}; 5, 50, 95 %: {3:.{6}g}, {4:.{6}g}, {5:.{6}g}",
+        prefixOf(population), summary.mean, summary.deviation, ranks[0], ranks[1], ranks[2], digits,
+        unit.empty() ? "" : " " + unit);
 }
 
 /// The height that a bar centred on each x would have under a probability density.
@@ -62,7 +63,8 @@ void addExpectation(Chart& chart, const Population& population, const std::vecto
     curve.colour = alone ? inkColour : curve.colour;
     curve.listed = false;
     chart.curves.push_back(std::move(curve));
-    if (std::ranges::none_of(chart.curves, [&](const Curve& key) { return key.listed && key.name == name; })) {
+    if (std::ranges::none_of(chart.curves,
+                             [&](const Curve& key) { return key.listed && key.name == name; })) {
         chart.curves.push_back({.name = name, .colour = inkColour});
     }
 }

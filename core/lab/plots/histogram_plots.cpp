@@ -16,18 +16,22 @@ Population populationOf(const Context& context, const PlotSource& source, const 
     return {.name = alone ? "" : look.name, .colour = look.colour, .dash = look.dash, .faded = look.faded};
 }
 
-void finish(Chart& chart, const Context& context, const std::vector<Population>& populations, std::size_t bins) {
+void finish(Chart& chart, const Context& context, const std::vector<Population>& populations,
+            std::size_t bins) {
     const std::string& fit = context.plot.text("fit");
     chart.x.logarithmic = context.plot.flag("log_x");
     chart.y.logarithmic = context.plot.flag("log_y");
-    if (fit == "maxwell" && (context.plot.text("kind") != "bodies" || context.plot.text("quantity") != "speed")) {
+    if (fit == "maxwell" &&
+        (context.plot.text("kind") != "bodies" || context.plot.text("quantity") != "speed")) {
         chart.notes.emplace_back("The Maxwell-Boltzmann curve is for the speed of bodies");
     }
     if (context.plot.has("bins")) {
         bins = static_cast<std::size_t>(context.plot.integer("bins"));
     }
     chart = histogramChart(std::move(chart), populations, bins,
-                           fit == "normal" ? Fit::Normal : fit == "lognormal" ? Fit::LogNormal : Fit::None);
+                           fit == "normal"      ? Fit::Normal
+                           : fit == "lognormal" ? Fit::LogNormal
+                                                : Fit::None);
 }
 
 double quantityOf(std::string_view quantity, const Body& body, const BodyFrame& frame) {
@@ -36,8 +40,9 @@ double quantityOf(std::string_view quantity, const Body& body, const BodyFrame& 
         return glm::length(velocity);
     }
     if (quantity == "kinetic_energy") {
-        return kineticEnergy(
-            body, {.velocity = velocity, .rotation = Quat(frame.rotation), .angularVelocity = Vec3(frame.angularVelocity)});
+        return kineticEnergy(body, {.velocity = velocity,
+                                    .rotation = Quat(frame.rotation),
+                                    .angularVelocity = Vec3(frame.angularVelocity)});
     }
     return (quantity.starts_with("position") ? frame.position : velocity)[quantity.back() - 'x'];
 }
@@ -67,7 +72,8 @@ std::function<double(double)> maxwellOf(const std::vector<double>& speeds, std::
     };
 }
 
-void countBodies(Population& population, const Record& plot, const PlotSource& source, const std::string& group) {
+void countBodies(Population& population, const Record& plot, const PlotSource& source,
+                 const std::string& group) {
     const Model& model = *source.record->model();
     const std::string& quantity = plot.text("quantity");
     std::vector<double> masses;
@@ -101,7 +107,8 @@ std::size_t steadySpeedBins(Chart& chart, const std::vector<Population>& populat
     if (!(typical > 0)) {
         return 0;
     }
-    const double width = roundUpToStep(std::max(typical / std::clamp(std::cbrt(count) * 1.5, 4.0, 25.0), fastest / 200));
+    const double width =
+        roundUpToStep(std::max(typical / std::clamp(std::cbrt(count) * 1.5, 4.0, 25.0), fastest / 200));
     const double bins = std::ceil(std::max(3 * typical, fastest * 1.0001) / width);
     chart.x.range = {.low = 0, .high = bins * width};
     return static_cast<std::size_t>(bins);
@@ -111,7 +118,8 @@ std::size_t steadySpeedBins(Chart& chart, const std::vector<Population>& populat
 
 void drawTimeHistogram(Chart& chart, const Context& context) {
     const std::vector<std::string> channels = channelsOfPlot(context.plot);
-    const Interval times{.low = context.scene.settings.number("start_time") + context.plot.number("skip"), .high = infinity};
+    const Interval times{.low = context.scene.settings.number("start_time") + context.plot.number("skip"),
+                         .high = infinity};
     const std::size_t most = context.detail.points == 0 ? ~std::size_t{0} : 25 * context.detail.points;
     std::vector<Channel> described;
     std::vector<Population> populations;
@@ -135,9 +143,11 @@ void drawBodyHistogram(Chart& chart, const Context& context) {
     groups.resize(std::max<std::size_t>(groups.size(), 1));
     std::vector<Population> populations;
     for (const PlotSource& source : context.sources) {
-        for (std::size_t index = 0; source.frame && source.record->model() && index < groups.size(); ++index) {
+        for (std::size_t index = 0; source.frame && source.record->model() && index < groups.size();
+             ++index) {
             const std::string& group = groups[index].text();
-            populations.push_back(populationOf(context, source, group.empty() ? "bodies" : group, index, groups.size()));
+            populations.push_back(
+                populationOf(context, source, group.empty() ? "bodies" : group, index, groups.size()));
             countBodies(populations.back(), context.plot, source, group);
         }
     }

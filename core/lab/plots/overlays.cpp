@@ -24,11 +24,13 @@ Series sampled(const Scene& scene, const Value& value, Dimension dimension) {
     Inputs inputs(scene);
     const Signal& signal = inputs.add(holder, "overlays", value, dimension);
     inputs.connect([](const std::string& channel) -> Probe {
-        throw InputError("plots", "overlays", "cannot be a wire; add " + inQuotes(channel) + " to the plot's channels");
+        throw InputError("plots", "overlays",
+                         "cannot be a wire; add " + inQuotes(channel) + " to the plot's channels");
     });
     Series series;
     for (int point = 0; point <= intervals; ++point) {
-        const double time = scene.settings.number("start_time") + scene.settings.number("duration") * point / intervals;
+        const double time =
+            scene.settings.number("start_time") + scene.settings.number("duration") * point / intervals;
         inputs.beginInstant(time);
         series.times.push_back(time);
         series.values.push_back(signal.at(time));
@@ -49,7 +51,9 @@ std::vector<Overlay> loadOverlays(const Scene& scene, const Record& plot) {
         const Value& value = overlay.value("signal");
         const Record signal(signalProperties(dimension), value.map());
         const bool measured = signal.has("file");
-        overlays.push_back({.label = overlay.has("label") ? overlay.text("label") : measured ? "measured" : "expected",
+        overlays.push_back({.label = overlay.has("label") ? overlay.text("label")
+                                     : measured           ? "measured"
+                                                          : "expected",
                             .series = measured && !signal.has("repeat") ? rowsOf(scene, signal, dimension)
                                                                         : sampled(scene, value, dimension)});
     }

@@ -87,7 +87,8 @@ void Context::addLegend(Chart& chart, const std::vector<std::string>& things) co
             }
         }
         for (std::size_t index = 0; things.size() > 1 && index < things.size(); ++index) {
-            chart.curves.push_back({.name = things[index], .colour = inkColour, .dash = static_cast<int>(index)});
+            chart.curves.push_back(
+                {.name = things[index], .colour = inkColour, .dash = static_cast<int>(index)});
         }
     }
     if (std::ranges::any_of(sources, &PlotSource::earlier)) {
@@ -109,7 +110,8 @@ Axis Context::timeAxis() const {
     if (!axis.logarithmic) {
         axis.range = {.low = start, .high = start + scene.settings.number("duration")};
         for (const PlotSource& source : sources) {
-            axis.range->high = std::max(axis.range->high, source.record->recording().span().value_or(*axis.range).high);
+            axis.range->high =
+                std::max(axis.range->high, source.record->recording().span().value_or(*axis.range).high);
         }
     }
     return axis;
@@ -120,9 +122,12 @@ Axis axisFor(const std::vector<Channel>& channels) {
         return {};
     }
     const Dimension dimension = channels.front().dimension;
-    const bool alike = std::ranges::all_of(channels, [&](const Channel& other) { return other.dimension.unit == dimension.unit; });
+    const bool alike = std::ranges::all_of(
+        channels, [&](const Channel& other) { return other.dimension.unit == dimension.unit; });
     if (!alike) {
-        return {.label = "other units"};
+        std::vector<std::string_view> units(channels.size());
+        std::ranges::transform(channels, units.begin(), [](const Channel& each) { return each.dimension.unit; });
+        return {.label = "value", .unit = fmt::format("{}", fmt::join(units, ", "))};
     }
     const std::string_view several = dimension.unit.empty() ? "value" : dimension.name;
     return {.label = channels.size() == 1 ? channels.front().name : std::string(several),
@@ -144,7 +149,8 @@ std::string titleOf(const Record& plot) {
         return "Bodies by " + plot.text("quantity");
     }
     if (kind == "phase" && channels.size() > 1) {
-        return fmt::format("{} against {}", fmt::join(channels.begin() + 1, channels.end(), ", "), channels.front());
+        return fmt::format("{} against {}", fmt::join(channels.begin() + 1, channels.end(), ", "),
+                           channels.front());
     }
     return fmt::format("{}{}", kind == "histogram" ? "Histogram of " : "", fmt::join(channels, ", "));
 }
@@ -173,6 +179,21 @@ Chart chartOf(const Scene& scene, const Record& plot, const std::vector<PlotSour
         plotting::drawTime(chart, context, overlays);
     }
     return chart;
+}
+
+std::string recordedCsv(const std::vector<PlotSource>& sources, Interval times) {
+    Chart table{.x = {.label = "time", .unit = "s"}};
+    for (const PlotSource& source : sources) {
+        for (const std::string& channel : source.record->recording().channels()) {
+            const std::string unit(findChannel(*source.record->model()->scene, channel).dimension.unit);
+            Series series = source.record->recording().samples(channel, times);
+            table.curves.push_back({.name = (sources.size() > 1 ? nameOf(source) + ": " : "") + channel +
+                                            (unit.empty() ? "" : " (" + unit + ")"),
+                                    .x = std::move(series.times),
+                                    .y = std::move(series.values)});
+        }
+    }
+    return chartCsv(table);
 }
 
 } // namespace joule

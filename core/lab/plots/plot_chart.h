@@ -45,4 +45,7 @@ bool isAgainstTime(const Record& plot);
 Chart chartOf(const Scene& scene, const Record& plot, const std::vector<PlotSource>& sources,
               const std::vector<Overlay>& overlays = {}, const PlotDetail& detail = {});
 
+/// Every kept sample of every recorded channel, as CSV.
+std::string recordedCsv(const std::vector<PlotSource>& sources, Interval times = allTime);
+
 } // namespace joule

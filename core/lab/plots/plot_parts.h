@@ -16,7 +16,8 @@ struct Context {
     /// Whether colour tells lanes apart, and dashes channels; otherwise colour tells channels apart.
     bool comparesLanes() const;
     /// A curve without points, with the name and look of one of several things in one lane.
-    Curve styled(const PlotSource& source, const std::string& thing, std::size_t index, std::size_t count) const;
+    Curve styled(const PlotSource& source, const std::string& thing, std::size_t index,
+                 std::size_t count) const;
     /// For curves that `styled` does not list: an entry for each lane, and for each thing.
     void addLegend(Chart& chart, const std::vector<std::string>& things) const;
     /// Against time, in the detail asked for.

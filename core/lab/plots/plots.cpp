@@ -13,7 +13,8 @@ std::vector<const Object*> objectsOf(const Scene& scene, std::initializer_list<s
     std::vector<const Object*> found;
     for (const Object& object : scene.objects) {
         const bool fixed = object.declares("fixed") && object.flag("fixed");
-        if (!fixed && std::ranges::find(types, object.type->name) != types.end() && found.size() < mostCurves) {
+        if (!fixed && std::ranges::find(types, object.type->name) != types.end() &&
+            found.size() < mostCurves) {
             found.push_back(&object);
         }
     }
@@ -39,9 +40,11 @@ void suggestForHeat(const Scene& scene, std::vector<Record>& plots) {
         plots.push_back(makePlot({{"kind", "pid"}, {"controller", controller->id}}));
     }
     if (!nodes.empty()) {
-        plots.push_back(titled("Temperatures",
-                               channelsOfEach(objectsOf(scene, {"room", "heat_node", "outdoors"}), "temperature")));
-        plots.push_back(makePlot({{"kind", "histogram"}, {"channels", channelsOfEach({nodes.front()}, "temperature")}}));
+        plots.push_back(
+            titled("Temperatures",
+                   channelsOfEach(objectsOf(scene, {"room", "heat_node", "outdoors"}), "temperature")));
+        plots.push_back(
+            makePlot({{"kind", "histogram"}, {"channels", channelsOfEach({nodes.front()}, "temperature")}}));
         plots.push_back(titled("Heat", {"energy.supplied", "energy.stored", "energy.lost"}));
     }
     if (const auto heaters = objectsOf(scene, {"radiator", "heater"}); !heaters.empty()) {
@@ -80,22 +83,25 @@ void suggestForMechanics(const Scene& scene, std::vector<Record>& plots) {
         plots.push_back(makePlot({{"kind", "bodies"}, {"fit", "maxwell"}}));
     }
     if (!bodies.empty()) {
-        plots.push_back(titled("Position", channelsOfEach({bodies.front()}, "position." + axisOf(scene, *bodies.front()))));
+        plots.push_back(titled(
+            "Position", channelsOfEach({bodies.front()}, "position." + axisOf(scene, *bodies.front()))));
     }
     plots.push_back(titled("Energy error", {"energy.error"}));
     plots.push_back(compares ? parts : total);
     if (!bodies.empty()) {
         const std::string& id = bodies.front()->id;
         const std::string axis = axisOf(scene, *bodies.front());
-        plots.push_back(makePlot(
-            {{"kind", "phase"}, {"channels", Value::List{id + ".position." + axis, id + ".velocity." + axis}}}));
+        plots.push_back(
+            makePlot({{"kind", "phase"},
+                      {"channels", Value::List{id + ".position." + axis, id + ".velocity." + axis}}}));
         plots.push_back(makePlot({{"title", "Path of " + id},
                                   {"kind", "phase"},
                                   {"channels", Value::List{id + ".position.x", id + ".position.y"}},
                                   {"equal_axes", true}}));
     }
     plots.push_back(titled("Momentum", {"world.momentum.x", "world.momentum.y", "world.momentum.z"}));
-    plots.push_back(hasGas ? titled("Pressure", {"world.pressure"}) : titled("Deepest overlap", {"world.overlap"}));
+    plots.push_back(hasGas ? titled("Pressure", {"world.pressure"})
+                           : titled("Deepest overlap", {"world.overlap"}));
 }
 
 } // namespace
@@ -106,6 +112,14 @@ Record makePlot(Value::Map values) {
 
 Record timePlot(const std::vector<std::string>& channels) {
     return makePlot({{"channels", Value::List(channels.begin(), channels.end())}});
+}
+
+Record withMeasured(Record plot, const std::filesystem::path& file, const std::string& column) {
+    const Value signal = Value(Value::Map{{"file", file.string()}}).with("column", column.empty() ? Value() : column);
+    Value::List overlays = plot.value("overlays").list();
+    overlays.emplace_back(Value::Map{{"label", column.empty() ? file.stem().string() : column}, {"signal", signal}});
+    plot.set("overlays", std::move(overlays));
+    return plot;
 }
 
 std::vector<Record> suggestedPlots(const Scene& scene) {
@@ -153,9 +167,9 @@ std::vector<std::string> channelsOfPlot(const Record& plot) {
     return channels;
 }
 
-std::vector<std::string> plotChannels(const Scene& scene) {
+std::vector<std::string> channelsOfPlots(const std::vector<Record>& plots) {
     std::vector<std::string> channels;
-    for (const Record& plot : plotsOf(scene)) {
+    for (const Record& plot : plots) {
         for (std::string& channel : channelsOfPlot(plot)) {
             if (std::ranges::find(channels, channel) == channels.end()) {
                 channels.push_back(std::move(channel));
@@ -164,5 +178,7 @@ std::vector<std::string> plotChannels(const Scene& scene) {
     }
     return channels;
 }
+
+std::vector<std::string> plotChannels(const Scene& scene) { return channelsOfPlots(plotsOf(scene)); }
 
 } // namespace joule

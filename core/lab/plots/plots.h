@@ -12,6 +12,8 @@ namespace joule {
 Record makePlot(Value::Map values);
 /// Channels against time.
 Record timePlot(const std::vector<std::string>& channels);
+/// The plot with a column of a file laid over it; with no name, the file's only one.
+Record withMeasured(Record plot, const std::filesystem::path& file, const std::string& column);
 
 /// Ready-made plots that suit the scene, the most telling first.
 std::vector<Record> suggestedPlots(const Scene& scene);
@@ -20,8 +22,9 @@ std::vector<Record> plotsOf(const Scene& scene);
 /// The plots as a value of the path `plots`.
 Value plotsValue(const std::vector<Record>& plots);
 
-/// What a run has to record for a plot, or for all of `plotsOf`; each channel once.
+/// What a run has to record for a plot, for several, or for all of `plotsOf`.
 std::vector<std::string> channelsOfPlot(const Record& plot);
+std::vector<std::string> channelsOfPlots(const std::vector<Record>& plots);
 std::vector<std::string> plotChannels(const Scene& scene);
 
 } // namespace joule

@@ -29,7 +29,8 @@ Interval merged(Interval a, Interval b) {
 
 /// Adds a point, unless it is missing or repeats the one before.
 void addPoint(Series& series, double time, double value) {
-    const bool repeats = !series.times.empty() && series.times.back() == time && series.values.back() == value;
+    const bool repeats =
+        !series.times.empty() && series.times.back() == time && series.values.back() == value;
     if (!std::isnan(value) && !repeats) {
         series.times.push_back(time);
         series.values.push_back(value);
@@ -106,11 +107,11 @@ Series outlineOf(const Series& series, Interval times, std::size_t most) {
 
 void Recording::addChannel(std::string name) {
     const std::scoped_lock lock(mutex_);
-    columns_.push_back({.name = std::move(name),
-                        .values = std::vector(times_.size(), missing),
-                        .extremes = std::vector(stride_ > 1 ? times_.size() : 0,
-                                                Interval{.low = missing, .high = missing}),
-                        .latest = missing});
+    columns_.push_back(
+        {.name = std::move(name),
+         .values = std::vector(times_.size(), missing),
+         .extremes = std::vector(stride_ > 1 ? times_.size() : 0, Interval{.low = missing, .high = missing}),
+         .latest = missing});
 }
 
 void Recording::append(double time, std::span<const double> values) {

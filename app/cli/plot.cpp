@@ -1,0 +1,144 @@
+#include "app/cli/console.h"
+#include "app/cli/lane_runs.h"
+#include "core/lab/comparison/lanes.h"
+#include "core/lab/comparison/scorecard.h"
+#include "core/lab/plots/plots.h"
+#include "core/scene/text_file.h"
+#include "core/scene/validate.h"
+
+#include <QString>
+#include <QStringList>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace joule::cli {
+namespace {
+
+QSize sizeOf(const Arguments& arguments) {
+    if (!arguments.has("--size")) {
+        return {720, 400};
+    }
+    const QStringList sides = QString::fromStdString(arguments.text("--size")).split('x');
+    const QSize size = sides.size() == 2 ? QSize(sides[0].toInt(), sides[1].toInt()) : QSize();
+    if (size != size.expandedTo({200, 120}).boundedTo({4000, 4000})) {
+        throw InputError("--size: must be WIDTHxHEIGHT, from 200x120 to 4000x4000, but is " + inQuotes(arguments.text("--size")));
+    }
+    return size;
+}
+
+/// Against time, a chart for each unit among the probes; of any other kind, one for all.
+std::vector<Record> probePlots(const Arguments& arguments, const Scene& scene) {
+    const Scene expanded = expandBuilders(scene);
+    const std::string kind = arguments.has("--kind") ? arguments.text("--kind") : "time";
+    if (kind != "time" && kind != "phase" && kind != "histogram") {
+        throw InputError("--kind: must be time, phase or histogram, but is " + inQuotes(kind));
+    }
+    if (arguments.all("--probe").size() < (kind == "phase" ? 2U : 1U)) {
+        throw InputError(fmt::format("--kind {} needs {}", kind, kind == "phase" ? "--probe twice" : "--probe"));
+    }
+    std::vector<std::pair<std::string_view, std::vector<std::string>>> groups;
+    for (const std::string& probe : arguments.all("--probe")) {
+        const std::string_view own = findChannel(expanded, probe).dimension.unit;
+        const std::string_view unit = kind == "phase" ? "" : own;
+        const auto group = std::ranges::find_if(groups, [&](const auto& other) { return other.first == unit; });
+        (group == groups.end() ? groups.emplace_back(unit, std::vector<std::string>{}) : *group).second.push_back(probe);
+    }
+    std::vector<Record> plots;
+    for (const auto& [unit, channels] : groups) {
+        plots.push_back(timePlot(channels));
+        plots.back().set("kind", kind);
+    }
+    return plots;
+}
+
+std::vector<Record> chosenPlots(const Arguments& arguments, const Scene& scene) {
+    std::vector<Record> plots = arguments.has("--probe") || arguments.has("--kind") ? probePlots(arguments, scene) : plotsOf(scene);
+    if (plots.empty()) {
+        throw InputError("has nothing to plot; name a channel with --probe").inFile(scene.file.string());
+    }
+    if (const auto number = arguments.count("--chart")) {
+        if (*number > std::ssize(plots)) {
+            throw InputError(fmt::format("--chart: must be from 1 to {}, but is {}", plots.size(), *number));
+        }
+        plots = {plots[static_cast<std::size_t>(*number - 1)]};
+    }
+    if (arguments.has("--log")) {
+        std::ranges::for_each(plots, [](Record& plot) { plot.set("log_y", true); });
+    }
+    if (arguments.has("--overlay")) {
+        if (plots.front().text("kind") != "time") {
+            throw InputError("--overlay: the first chart is not against time; choose one with --probe or --chart");
+        }
+        plots.front() = withMeasured(plots.front(), std::filesystem::absolute(arguments.text("--overlay")), arguments.text("--column"));
+    }
+    return plots;
+}
+
+Scene chosenScene(const Arguments& arguments, Plugins& plugins) {
+    if (arguments.has("--lane") || arguments.has("--engine")) {
+        Scene scene = openLane(arguments, plugins);
+        setPath(scene, "lanes", {});
+        return scene;
+    }
+    Scene scene = openScene(arguments, plugins);
+    if (arguments.has("--compare")) {
+        setLanes(scene, lanesToCompare(scene, plugins.engines()));
+    }
+    return scene;
+}
+
+Exit plot(const Arguments& arguments, Plugins& plugins) {
+    const std::filesystem::path file = arguments.text("--out");
+    if (!QStringList{".png", ".svg", ".pdf"}.contains(QString::fromStdString(file.extension().string()), Qt::CaseInsensitive)) {
+        throw InputError("--out: must end in .png, .svg or .pdf, but is " + inQuotes(file.string()));
+    }
+    checkFolderOf(file);
+    checkFolderOf(arguments.text("--data"));
+    const QSize size = sizeOf(arguments);
+    const Scene scene = chosenScene(arguments, plugins);
+    const Plots plots(scene, chosenPlots(arguments, scene));
+    const std::unique_ptr<Pictures> pictures = loadPictures();
+
+    const LaneRuns runs = runLanes(scene, plugins.engines(), plots.channels(), 1);
+    for (const auto& record : runs.records()) {
+        const LaneScore score = record->score();
+        const std::string lane = scene.file.string() + (runs.sources.size() > 1 ? ", lane " + inQuotes(record->name()) : "");
+        if (!score.message.empty()) {
+            warn(fmt::format("{}: {}: {}", lane, stateText(score), score.message));
+        }
+        for (const std::string& channel : score.unmeasured) {
+            warn(fmt::format("{}: the engine {} cannot measure {}", lane, score.engine, channel));
+        }
+    }
+    if (runs.exit() != Exit::BadInput) {
+        pictures->saveCharts(plots.charts(runs), file, size, arguments.has("--dark"));
+        if (arguments.has("--data")) {
+            writeAtomically(arguments.text("--data"), recordedCsv(runs.sources));
+        }
+    }
+    return runs.exit();
+}
+
+} // namespace
+
+Command plotCommand() {
+    return {.name = "plot",
+            .help = "Run all lanes and draw the scene's charts, or some channels",
+            .options = laneOptions({
+                {.name = "--out", .value = "FILE", .help = "The picture: .png, .svg or .pdf", .required = true},
+                {.name = "--probe", .value = "CHANNEL", .help = "Plot this in place of the scene's charts", .repeats = true},
+                {.name = "--kind", .value = "KIND", .help = "How probes are plotted: time, phase or histogram"},
+                {.name = "--chart", .value = "N", .help = "Only this chart, counted from 1"},
+                {.name = "--compare", .help = "Run core and Bullet where the scene names no lanes"},
+                {.name = "--log", .help = "Logarithmic vertical axes"},
+                {.name = "--overlay", .value = "FILE", .help = "Lay a measured CSV over the first chart"},
+                {.name = "--column", .value = "NAME", .help = "The overlay's column"},
+                {.name = "--size", .value = "WxH", .help = "Of each chart, in points; 720x400 by default"},
+                {.name = "--dark", .help = "Light on dark"},
+                {.name = "--data", .value = "FILE", .help = "Also write the plotted channels as CSV"},
+            }),
+            .run = plot};
+}
+
+} // namespace joule::cli

@@ -1,0 +1,119 @@
+#include "app/cli/report.h"
+
+#include "core/lab/comparison/scorecard_text.h"
+#include "core/lab/plots/readable.h"
+#include "core/scene/json.h"
+#include "core/scene/scene_file.h"
+#include "core/version.h"
+
+#include <QByteArray>
+#include <QSysInfo>
+#include <fmt/format.h>
+#include <tbb/global_control.h>
+
+namespace joule::cli {
+namespace {
+
+constexpr const char* style = R"(
+body { font: 15px/1.5 system-ui, sans-serif; color: #202428; background: white; max-width: 62em; margin: 2em auto; padding: 0 1em }
+h2 { margin-top: 1.6em; break-after: avoid }
+table { border-collapse: collapse }
+th, td { text-align: left; vertical-align: top; padding: .25em .7em; border-bottom: 1px solid #e4e6e8 }
+.best { background: #e1f3ea; font-weight: bold }
+.failed { color: #b3400a; font-weight: bold }
+.quiet, figcaption { color: #5c636a }
+.grid { display: grid; grid-template-columns: repeat(auto-fit, minmax(19em, 1fr)); gap: 1em; align-items: start }
+figure { margin: 0; break-inside: avoid }
+img { width: 100%; max-width: 900px }
+pre { white-space: pre-wrap; font-size: 13px }
+)";
+
+std::string image(const char* type, const std::string& bytes, const std::string& description) {
+    return fmt::format(R"(<img alt="{}" src="data:image/{};base64,{}">)", escapeHtml(description), type,
+                       QByteArray::fromStdString(bytes).toBase64().toStdString());
+}
+
+std::string picturesOf(const LaneRuns& runs, const Scorecard& card, const Pictures& pictures) {
+    const Film& reference = runs.films[card.reference];
+    std::string html;
+    const auto add = [&](std::size_t lane, const Film& film, const std::string& caption) {
+        const auto& model = runs.sources[lane].record->model();
+        // All share the reference's view, as in the editor, unless they have other bodies.
+        const bool alike = !reference.empty() && reference.front()->bodies.size() == model->bodies.size();
+        html += fmt::format("<figure>{}<figcaption>{}</figcaption></figure>\n",
+                            image("png", pictures.scenePng(model, film, alike ? reference : film, {420, 320}), caption),
+                            escapeHtml(caption));
+    };
+    if (!reference.empty()) {
+        add(card.reference, {reference.front()}, "At the start");
+    }
+    for (std::size_t lane = 0; lane < runs.films.size(); ++lane) {
+        if (const Film& film = runs.films[lane]; !film.empty()) {
+            add(lane, film, card.lanes[lane].name + " at " + readable(film.back()->time, "s"));
+        }
+    }
+    return html;
+}
+
+std::string row(const std::string& name, const std::string& value) {
+    return value.empty() ? "" : fmt::format("<tr><td class=\"quiet\">{}</td><td>{}</td></tr>\n", escapeHtml(name), escapeHtml(value));
+}
+
+std::string settingsOf(const Scene& scene, const Scorecard& card) {
+    const std::vector<Lane> lanes = lanesOf(scene);
+    std::string html;
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+        const LaneScore& score = card.lanes[lane].score;
+        std::string rows = row("method", score.report.method) + row("why", score.report.reason) +
+                           row("dt", score.dt > 0 ? formatQuantity(score.dt, dim::time) : "");
+        for (const auto& [name, value] : score.report.settings) {
+            rows += row(name, value);
+        }
+        for (const Override& change : lanes[lane].overrides) {
+            rows += row("sets " + change.path, writeJson(change.value));
+        }
+        html += fmt::format("<table><tr><th colspan=\"2\">{}</th></tr>\n{}</table>\n", escapeHtml(lanes[lane].name), rows);
+    }
+    return html;
+}
+
+std::string versions() {
+    const std::size_t threads = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+    return row("Joule", std::string(version())) + row("Qt", qVersion()) +
+           row("System", (QSysInfo::prettyProductName() + ", " + QSysInfo::currentCpuArchitecture()).toStdString()) +
+           row("Threads", std::to_string(threads));
+}
+
+} // namespace
+
+std::string reportOf(const Scene& scene, const LaneRuns& runs, const Scorecard& card,
+                     const std::vector<Chart>& charts, const Pictures& pictures) {
+    constexpr std::size_t mostObjectsListed = 2000;
+    const std::string& title = scene.settings.text("title");
+    std::vector<std::string> colours;
+    for (std::size_t lane = 0; lane < card.lanes.size(); ++lane) {
+        colours.push_back(pictures.laneColour(lane));
+    }
+    std::string html = fmt::format("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                                   "<meta name=\"viewport\" content=\"width=device-width\">\n<title>{0}</title>\n"
+                                   "<style>{1}</style>\n</head>\n<body>\n<h1>{0}</h1>\n",
+                                   escapeHtml(title.empty() ? scene.file.filename().string() : title), style);
+    html += "<h2>Scorecard</h2>\n" + scorecardHtml(card, colours);
+    html += "<h2>Pictures</h2>\n<div class=\"grid\">\n" + picturesOf(runs, card, pictures) + "</div>\n<h2>Charts</h2>\n";
+    for (const Chart& chart : charts) {
+        html += "<figure>" + image("svg+xml", pictures.chartSvg(chart, {900, 360}), chart.title) + "</figure>\n";
+    }
+    html += "<h2>Settings</h2>\n<div class=\"grid\">\n" + settingsOf(scene, card) + "</div>\n";
+    html += "<h2>What the figures mean</h2>\n<table>\n";
+    for (const ScoreRow& figure : card.rows) {
+        html += row(figure.label, figure.help);
+    }
+    html += "</table>\n<h2>Versions</h2>\n<table>\n" + versions() + "</table>\n";
+    if (scene.objects.size() <= mostObjectsListed) {
+        html += "<h2>Scene</h2>\n<details><summary>The file that repeats this comparison</summary><pre>" +
+                escapeHtml(writeScene(scene)) + "</pre></details>\n";
+    }
+    return html + "</body>\n</html>\n";
+}
+
+} // namespace joule::cli

@@ -1,0 +1,229 @@
+#include "editor/charts/plot_dialog.h"
+
+#include "core/lab/plots/plot_chart.h"
+#include "core/lab/plots/plots.h"
+#include "core/scene/table/table.h"
+#include "editor/charts/channel_picker.h"
+#include "editor/charts/export_dialogs.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QInputDialog>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QMenu>
+#include <QPushButton>
+#include <QSpinBox>
+
+namespace joule::editor {
+namespace {
+
+QStringList idsOf(const Scene& scene, std::string_view type) {
+    QStringList ids;
+    for (const Object& object : scene.objects) {
+        if (object.is(type)) {
+            ids << QString::fromStdString(object.id);
+        }
+    }
+    return ids;
+}
+
+QString nameOf(const Value& entry) {
+    const std::string& label = entry["label"].text();
+    return QString::fromStdString(entry.isText() ? entry.text() : label.empty() ? entry["signal"]["file"].text() : label);
+}
+
+} // namespace
+
+PlotDialog::PlotDialog(const Scene& scene, Record plot, QWidget* parent)
+    : QDialog(parent), scene_(scene), plot_(std::move(plot)), form_(new QFormLayout(this)) {
+    setWindowTitle(tr("Chart settings"));
+    auto* title = new QLineEdit(QString::fromStdString(plot_.text("title")));
+    title->setMinimumWidth(320);
+    connect(title, &QLineEdit::textChanged, this, [this](const QString& text) {
+        plot_.set("title", text.isEmpty() ? Value() : text.toStdString());
+    });
+    addRow("title", tr("Title"), title);
+    addChoice("kind", tr("Kind"), {"time", "phase", "histogram", "bodies", "pid"},
+              {tr("Against time"), tr("Against the first channel"), tr("Histogram over time"),
+               tr("Histogram over bodies"), tr("PID response")});
+    addList("channels", tr("Channels"), [this](QWidget& button) {
+        new ChannelPicker(scene_, button, [this](const std::string& channel) { append("channels", channel); });
+    });
+    addChoice("controller", tr("Controller"), idsOf(scene, "pid"), idsOf(scene, "pid"));
+    addFlag("terms", tr("Show the P, I and D terms"));
+    addHistogramRows();
+    addList("overlays", tr("Measured data"), [this](QWidget& /*button*/) {
+        plot_ = askForOverlay(this, scene_, plot_).value_or(plot_);
+        refresh();
+    });
+    addFlag("log_x", tr("Logarithmic horizontal axis"));
+    addFlag("log_y", tr("Logarithmic vertical axis"));
+    addFlag("equal_axes", tr("One scale on both axes"));
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    form_->addRow(buttons);
+    form_->setSizeConstraint(QLayout::SetFixedSize);
+    refresh();
+}
+
+void PlotDialog::addHistogramRows() {
+    QStringList quantities;
+    for (const std::string& quantity : findProperty(plot_.declared(), "quantity")->choices) {
+        quantities << QString::fromStdString(quantity);
+    }
+    addChoice("quantity", tr("Quantity"), quantities, quantities);
+    addList("groups", tr("Gases"), [this](QWidget& button) {
+        QMenu menu;
+        for (const QString& id : idsOf(scene_, "gas")) {
+            menu.addAction(QString(id).replace("&", "&&"), this, [this, id] { append("groups", id.toStdString()); });
+        }
+        menu.exec(button.mapToGlobal(button.rect().bottomLeft()));
+    });
+    auto* bins = new QSpinBox;
+    bins->setRange(0, static_cast<int>(findProperty(plot_.declared(), "bins")->max));
+    bins->setSpecialValueText(tr("Automatic"));
+    bins->setValue(static_cast<int>(plot_.value("bins").number()));
+    connect(bins, &QSpinBox::valueChanged, this, [this](int count) { plot_.set("bins", count > 0 ? Value(count) : Value()); });
+    addRow("bins", tr("Bins"), bins);
+    addChoice("fit", tr("Curve"), {"none", "normal", "lognormal", "maxwell"},
+              {tr("None"), tr("Normal"), tr("Log-normal"), tr("Maxwell-Boltzmann")});
+    auto* skip = new QLineEdit(QString::fromStdString(formatQuantity(plot_.number("skip"), dim::time)));
+    connect(skip, &QLineEdit::editingFinished, this, [this, skip] {
+        try {
+            plot_.set("skip", std::max(0.0, parseQuantity(skip->text().toStdString(), dim::time)));
+        } catch (const InputError&) { // it keeps the value that it had, and shows that
+            skip->setText(QString::fromStdString(formatQuantity(plot_.number("skip"), dim::time)));
+        }
+    });
+    addRow("skip", tr("Leave out the first"), skip);
+}
+
+void PlotDialog::addRow(const char* name, const QString& label, QWidget* field) {
+    field->setObjectName(name);
+    field->setToolTip(QString::fromStdString(findProperty(plot_.declared(), name)->help).remove('`'));
+    form_->addRow(label, field);
+}
+
+void PlotDialog::addChoice(const char* name, const QString& label, const QStringList& values, const QStringList& texts) {
+    auto* box = new QComboBox;
+    box->addItems(texts);
+    if (plot_.text(name).empty() && !values.isEmpty()) {
+        plot_.set(name, values.front().toStdString());
+    }
+    box->setCurrentIndex(static_cast<int>(values.indexOf(QString::fromStdString(plot_.text(name)))));
+    connect(box, &QComboBox::currentIndexChanged, this, [this, name, values](int index) {
+        plot_.set(name, values[index].toStdString());
+        refresh();
+    });
+    addRow(name, label, box);
+}
+
+void PlotDialog::addFlag(const char* name, const QString& label) {
+    auto* box = new QCheckBox(label);
+    box->setChecked(plot_.flag(name));
+    connect(box, &QCheckBox::toggled, this, [this, name](bool on) { plot_.set(name, on); });
+    addRow(name, {}, box);
+}
+
+void PlotDialog::addList(const char* name, const QString& label, const std::function<void(QWidget&)>& add) {
+    auto* field = new QWidget;
+    auto* list = new QListWidget;
+    auto* more = new QPushButton(tr("Add…"));
+    auto* fewer = new QPushButton(tr("Remove"));
+    list->setFixedHeight(5 * fontMetrics().height());
+    auto* grid = new QGridLayout(field);
+    grid->setContentsMargins({});
+    grid->addWidget(list, 0, 0, 3, 1);
+    grid->addWidget(more, 0, 1);
+    grid->addWidget(fewer, 1, 1);
+    connect(more, &QPushButton::clicked, this, [more, add] { add(*more); });
+    connect(fewer, &QPushButton::clicked, this, [this, name, list] {
+        if (Value::List entries = plot_.value(name).list(); !entries.empty()) {
+            entries.erase(list->currentRow() < 0 ? entries.end() - 1 : entries.begin() + list->currentRow());
+            plot_.set(name, entries.empty() ? Value() : entries);
+            refresh();
+        }
+    });
+    addRow(name, label, field);
+}
+
+void PlotDialog::append(const char* name, const std::string& text) {
+    Value::List entries = plot_.value(name).list();
+    entries.emplace_back(text);
+    plot_.set(name, entries);
+    refresh();
+}
+
+bool PlotDialog::uses(const std::string& name) const {
+    static const std::map<std::string, std::vector<std::string>> kindsOf{
+        {"channels", {"time", "phase", "histogram"}},
+        {"controller", {"pid"}},
+        {"terms", {"pid"}},
+        {"quantity", {"bodies"}},
+        {"groups", {"bodies"}},
+        {"bins", {"histogram", "bodies"}},
+        {"fit", {"histogram", "bodies"}},
+        {"skip", {"histogram"}},
+        {"equal_axes", {"phase"}},
+        {"overlays", {"time"}}};
+    const auto kinds = kindsOf.find(name);
+    return kinds == kindsOf.end() || std::ranges::count(kinds->second, plot_.text("kind")) > 0;
+}
+
+void PlotDialog::refresh() {
+    for (const Property& property : plot_.declared()) {
+        auto* field = findChild<QWidget*>(QString::fromStdString(property.name));
+        form_->setRowVisible(field, uses(property.name));
+        if (property.kind == Kind::List) {
+            auto* list = field->findChild<QListWidget*>();
+            list->clear();
+            for (const Value& entry : plot_.value(property.name).list()) {
+                list->addItem(nameOf(entry));
+            }
+        }
+    }
+}
+
+Record PlotDialog::plot() const {
+    Value::Map used = plot_.given();
+    std::erase_if(used, [this](const auto& entry) { return !uses(entry.first); });
+    return makePlot(std::move(used));
+}
+
+std::optional<Record> askForOverlay(QWidget* parent, const Scene& scene, const Record& plot) {
+    const QString title = PlotDialog::tr("Lay measured data over the chart");
+    const std::filesystem::path folder = scene.file.parent_path();
+    const std::filesystem::path file =
+        QFileDialog::getOpenFileName(parent, title, QString::fromStdString(folder.string()),
+                                     PlotDialog::tr("Tables (*.csv *.tsv *.txt);;All files (*)"))
+            .toStdString();
+    if (file.empty()) {
+        return std::nullopt;
+    }
+    try {
+        const Table table = Table::read(file);
+        QStringList columns;
+        for (const Column& column : table.columns()) {
+            columns << (table.hasHeader() ? QString::fromStdString(column.name) : QString::number(columns.size() + 1));
+        }
+        bool chosen = true;
+        const QString column = QInputDialog::getItem(parent, title, PlotDialog::tr("Column"), columns,
+                                                     columns.size() > 1 ? 1 : 0, false, &chosen);
+        if (!chosen) {
+            return std::nullopt;
+        }
+        Record result = withMeasured(plot, folder.empty() ? file : std::filesystem::proximate(file, folder), column.toStdString());
+        loadOverlays(scene, result);
+        return result;
+    } catch (const std::runtime_error& error) {
+        showFailure(parent, title, error.what());
+        return std::nullopt;
+    }
+}
+
+} // namespace joule::editor
