@@ -30,21 +30,23 @@ std::vector<Lane> chosenLanes(const Arguments& arguments, const Scene& scene, co
 
 Exit compare(const Arguments& arguments, Plugins& plugins) {
     Scene scene = openScene(arguments, plugins);
-    setLanes(scene, chosenLanes(arguments, scene, plugins.engines()));
+    setLanes(scene, chosenLanes(arguments, scene, enginesOf(plugins)));
     // What a report needs is loaded first, so that a mistake shows before a long run.
     const bool reports = arguments.has("--report");
     checkFolderOf(arguments.text("--report"));
     const std::unique_ptr<Pictures> pictures = reports ? loadPictures() : nullptr;
     const Plots plots(scene, reports ? plotsOf(scene) : std::vector<Record>{});
 
-    const LaneRuns runs = runLanes(scene, plugins.engines(), plots.channels(), reports ? 400 : 1);
+    const LaneRuns runs = runLanes(scene, enginesOf(plugins), plots.channels(), reports ? 400 : 1);
     const Scorecard card = scorecardOf(runs.records());
     print(arguments.has("--json") ? scorecardJson(card) : scorecardTable(card));
     if (reports) {
-        writeAtomically(arguments.text("--report"), reportOf(scene, runs, card, plots.charts(runs), *pictures));
+        writeAtomically(arguments.text("--report"),
+                        reportOf(scene, runs, card, plots.charts(runs), *pictures));
     }
     if (runs.exit() != Exit::Done) {
-        warn(fmt::format("{}: no lane reached its end: {}", scene.file.string(), card.lanes.front().score.message));
+        warn(fmt::format("{}: no lane reached its end: {}", scene.file.string(),
+                         card.lanes.front().score.message));
     }
     return runs.exit();
 }
@@ -55,10 +57,16 @@ Command compareCommand() {
     return {.name = "compare",
             .help = "Run all lanes and score them; core and Bullet where the scene names none",
             .options = sceneOptions({
-                {.name = "--engine", .value = "ID", .help = "A lane with this engine, in place of the scene's lanes", .repeats = true},
-                {.name = "--same-budget", .help = "Give all lanes the same step, substeps, iterations and sleeping"},
+                {.name = "--engine",
+                 .value = "ID",
+                 .help = "A lane with this engine, in place of the scene's lanes",
+                 .repeats = true},
+                {.name = "--same-budget",
+                 .help = "Give all lanes the same step, substeps, iterations and sleeping"},
                 {.name = "--json", .help = "Print JSON in place of the table"},
-                {.name = "--report", .value = "FILE", .help = "Also write one HTML file with pictures, charts and settings"},
+                {.name = "--report",
+                 .value = "FILE",
+                 .help = "Also write one HTML file with pictures, charts and settings"},
             }),
             .run = compare};
 }

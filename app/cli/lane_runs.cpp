@@ -20,7 +20,8 @@ Film runToEnd(LaneRun& run, int moments, Progress& progress) {
     Film film{std::make_shared<const Frame>(simulation.frame())};
     while (!run.done()) {
         run.step();
-        const double share = (simulation.time() - simulation.startTime()) / (simulation.endTime() - simulation.startTime());
+        const double share =
+            (simulation.time() - simulation.startTime()) / (simulation.endTime() - simulation.startTime());
         if (run.canStep() && (run.done() || share * frames >= static_cast<double>(film.size()))) {
             film.push_back(std::make_shared<const Frame>(simulation.frame()));
         }
@@ -39,12 +40,14 @@ LaneRecords LaneRuns::records() const {
 
 Exit LaneRuns::exit() const {
     const auto any = [&](LaneState state) {
-        return std::ranges::any_of(sources, [&](const PlotSource& lane) { return lane.record->score().state == state; });
+        return std::ranges::any_of(
+            sources, [&](const PlotSource& lane) { return lane.record->score().state == state; });
     };
     return any(LaneState::Finished) ? Exit::Done : any(LaneState::Diverged) ? Exit::Diverged : Exit::BadInput;
 }
 
-LaneRuns runLanes(const Scene& scene, const Engines& engines, const std::vector<std::string>& channels, int moments) {
+LaneRuns runLanes(const Scene& scene, const Engines& engines, const std::vector<std::string>& channels,
+                  int moments) {
     LaneRuns runs;
     for (const Lane& lane : lanesOf(scene)) {
         Progress progress(lane.name);

@@ -23,7 +23,8 @@ struct LaneRuns {
 
 /// Runs the scene's lanes to their end, one after the other so that none slows another down.
 /// A film gets about `moments` frames, and fewer of a large scene.
-LaneRuns runLanes(const Scene& scene, const Engines& engines, const std::vector<std::string>& channels, int moments);
+LaneRuns runLanes(const Scene& scene, const Engines& engines, const std::vector<std::string>& channels,
+                  int moments);
 
 /// Plots with their overlays, which are read before the run so that a bad file shows at once.
 class Plots {

@@ -22,7 +22,8 @@ QSize sizeOf(const Arguments& arguments) {
     const QStringList sides = QString::fromStdString(arguments.text("--size")).split('x');
     const QSize size = sides.size() == 2 ? QSize(sides[0].toInt(), sides[1].toInt()) : QSize();
     if (size != size.expandedTo({200, 120}).boundedTo({4000, 4000})) {
-        throw InputError("--size: must be WIDTHxHEIGHT, from 200x120 to 4000x4000, but is " + inQuotes(arguments.text("--size")));
+        throw InputError("--size: must be WIDTHxHEIGHT, from 200x120 to 4000x4000, but is " +
+                         inQuotes(arguments.text("--size")));
     }
     return size;
 }
@@ -35,14 +36,17 @@ std::vector<Record> probePlots(const Arguments& arguments, const Scene& scene) {
         throw InputError("--kind: must be time, phase or histogram, but is " + inQuotes(kind));
     }
     if (arguments.all("--probe").size() < (kind == "phase" ? 2U : 1U)) {
-        throw InputError(fmt::format("--kind {} needs {}", kind, kind == "phase" ? "--probe twice" : "--probe"));
+        throw InputError(
+            fmt::format("--kind {} needs {}", kind, kind == "phase" ? "--probe twice" : "--probe"));
     }
     std::vector<std::pair<std::string_view, std::vector<std::string>>> groups;
     for (const std::string& probe : arguments.all("--probe")) {
         const std::string_view own = findChannel(expanded, probe).dimension.unit;
         const std::string_view unit = kind == "phase" ? "" : own;
-        const auto group = std::ranges::find_if(groups, [&](const auto& other) { return other.first == unit; });
-        (group == groups.end() ? groups.emplace_back(unit, std::vector<std::string>{}) : *group).second.push_back(probe);
+        const auto group =
+            std::ranges::find_if(groups, [&](const auto& other) { return other.first == unit; });
+        (group == groups.end() ? groups.emplace_back(unit, std::vector<std::string>{}) : *group)
+            .second.push_back(probe);
     }
     std::vector<Record> plots;
     for (const auto& [unit, channels] : groups) {
@@ -53,7 +57,8 @@ std::vector<Record> probePlots(const Arguments& arguments, const Scene& scene) {
 }
 
 std::vector<Record> chosenPlots(const Arguments& arguments, const Scene& scene) {
-    std::vector<Record> plots = arguments.has("--probe") || arguments.has("--kind") ? probePlots(arguments, scene) : plotsOf(scene);
+    std::vector<Record> plots =
+        arguments.has("--probe") || arguments.has("--kind") ? probePlots(arguments, scene) : plotsOf(scene);
     if (plots.empty()) {
         throw InputError("has nothing to plot; name a channel with --probe").inFile(scene.file.string());
     }
@@ -68,9 +73,11 @@ std::vector<Record> chosenPlots(const Arguments& arguments, const Scene& scene) 
     }
     if (arguments.has("--overlay")) {
         if (plots.front().text("kind") != "time") {
-            throw InputError("--overlay: the first chart is not against time; choose one with --probe or --chart");
+            throw InputError(
+                "--overlay: the first chart is not against time; choose one with --probe or --chart");
         }
-        plots.front() = withMeasured(plots.front(), std::filesystem::absolute(arguments.text("--overlay")), arguments.text("--column"));
+        plots.front() = withMeasured(plots.front(), std::filesystem::absolute(arguments.text("--overlay")),
+                                     arguments.text("--column"));
     }
     return plots;
 }
@@ -83,14 +90,15 @@ Scene chosenScene(const Arguments& arguments, Plugins& plugins) {
     }
     Scene scene = openScene(arguments, plugins);
     if (arguments.has("--compare")) {
-        setLanes(scene, lanesToCompare(scene, plugins.engines()));
+        setLanes(scene, lanesToCompare(scene, enginesOf(plugins)));
     }
     return scene;
 }
 
 Exit plot(const Arguments& arguments, Plugins& plugins) {
     const std::filesystem::path file = arguments.text("--out");
-    if (!QStringList{".png", ".svg", ".pdf"}.contains(QString::fromStdString(file.extension().string()), Qt::CaseInsensitive)) {
+    if (!QStringList{".png", ".svg", ".pdf"}.contains(QString::fromStdString(file.extension().string()),
+                                                      Qt::CaseInsensitive)) {
         throw InputError("--out: must end in .png, .svg or .pdf, but is " + inQuotes(file.string()));
     }
     checkFolderOf(file);
@@ -100,10 +108,11 @@ Exit plot(const Arguments& arguments, Plugins& plugins) {
     const Plots plots(scene, chosenPlots(arguments, scene));
     const std::unique_ptr<Pictures> pictures = loadPictures();
 
-    const LaneRuns runs = runLanes(scene, plugins.engines(), plots.channels(), 1);
+    const LaneRuns runs = runLanes(scene, enginesOf(plugins), plots.channels(), 1);
     for (const auto& record : runs.records()) {
         const LaneScore score = record->score();
-        const std::string lane = scene.file.string() + (runs.sources.size() > 1 ? ", lane " + inQuotes(record->name()) : "");
+        const std::string lane =
+            scene.file.string() + (runs.sources.size() > 1 ? ", lane " + inQuotes(record->name()) : "");
         if (!score.message.empty()) {
             warn(fmt::format("{}: {}: {}", lane, stateText(score), score.message));
         }
@@ -123,22 +132,26 @@ Exit plot(const Arguments& arguments, Plugins& plugins) {
 } // namespace
 
 Command plotCommand() {
-    return {.name = "plot",
-            .help = "Run all lanes and draw the scene's charts, or some channels",
-            .options = laneOptions({
-                {.name = "--out", .value = "FILE", .help = "The picture: .png, .svg or .pdf", .required = true},
-                {.name = "--probe", .value = "CHANNEL", .help = "Plot this in place of the scene's charts", .repeats = true},
-                {.name = "--kind", .value = "KIND", .help = "How probes are plotted: time, phase or histogram"},
-                {.name = "--chart", .value = "N", .help = "Only this chart, counted from 1"},
-                {.name = "--compare", .help = "Run core and Bullet where the scene names no lanes"},
-                {.name = "--log", .help = "Logarithmic vertical axes"},
-                {.name = "--overlay", .value = "FILE", .help = "Lay a measured CSV over the first chart"},
-                {.name = "--column", .value = "NAME", .help = "The overlay's column"},
-                {.name = "--size", .value = "WxH", .help = "Of each chart, in points; 720x400 by default"},
-                {.name = "--dark", .help = "Light on dark"},
-                {.name = "--data", .value = "FILE", .help = "Also write the plotted channels as CSV"},
-            }),
-            .run = plot};
+    return {
+        .name = "plot",
+        .help = "Run all lanes and draw the scene's charts, or some channels",
+        .options = laneOptions({
+            {.name = "--out", .value = "FILE", .help = "The picture: .png, .svg or .pdf", .required = true},
+            {.name = "--probe",
+             .value = "CHANNEL",
+             .help = "Plot this in place of the scene's charts",
+             .repeats = true},
+            {.name = "--kind", .value = "KIND", .help = "How probes are plotted: time, phase or histogram"},
+            {.name = "--chart", .value = "N", .help = "Only this chart, counted from 1"},
+            {.name = "--compare", .help = "Run core and Bullet where the scene names no lanes"},
+            {.name = "--log", .help = "Logarithmic vertical axes"},
+            {.name = "--overlay", .value = "FILE", .help = "Lay a measured CSV over the first chart"},
+            {.name = "--column", .value = "NAME", .help = "The overlay's column"},
+            {.name = "--size", .value = "WxH", .help = "Of each chart, in points; 720x400 by default"},
+            {.name = "--dark", .help = "Light on dark"},
+            {.name = "--data", .value = "FILE", .help = "Also write the plotted channels as CSV"},
+        }),
+        .run = plot};
 }
 
 } // namespace joule::cli

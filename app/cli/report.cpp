@@ -40,9 +40,10 @@ std::string picturesOf(const LaneRuns& runs, const Scorecard& card, const Pictur
         const auto& model = runs.sources[lane].record->model();
         // All share the reference's view, as in the editor, unless they have other bodies.
         const bool alike = !reference.empty() && reference.front()->bodies.size() == model->bodies.size();
-        html += fmt::format("<figure>{}<figcaption>{}</figcaption></figure>\n",
-                            image("png", pictures.scenePng(model, film, alike ? reference : film, {420, 320}), caption),
-                            escapeHtml(caption));
+        html += fmt::format(
+            "<figure>{}<figcaption>{}</figcaption></figure>\n",
+            image("png", pictures.scenePng(model, film, alike ? reference : film, {420, 320}), caption),
+            escapeHtml(caption));
     };
     if (!reference.empty()) {
         add(card.reference, {reference.front()}, "At the start");
@@ -56,7 +57,9 @@ std::string picturesOf(const LaneRuns& runs, const Scorecard& card, const Pictur
 }
 
 std::string row(const std::string& name, const std::string& value) {
-    return value.empty() ? "" : fmt::format("<tr><td class=\"quiet\">{}</td><td>{}</td></tr>\n", escapeHtml(name), escapeHtml(value));
+    return value.empty() ? ""
+                         : fmt::format("<tr><td class=\"quiet\">{}</td><td>{}</td></tr>\n", escapeHtml(name),
+                                       escapeHtml(value));
 }
 
 std::string settingsOf(const Scene& scene, const Scorecard& card) {
@@ -72,15 +75,18 @@ std::string settingsOf(const Scene& scene, const Scorecard& card) {
         for (const Override& change : lanes[lane].overrides) {
             rows += row("sets " + change.path, writeJson(change.value));
         }
-        html += fmt::format("<table><tr><th colspan=\"2\">{}</th></tr>\n{}</table>\n", escapeHtml(lanes[lane].name), rows);
+        html += fmt::format("<table><tr><th colspan=\"2\">{}</th></tr>\n{}</table>\n",
+                            escapeHtml(lanes[lane].name), rows);
     }
     return html;
 }
 
 std::string versions() {
-    const std::size_t threads = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+    const std::size_t threads =
+        tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
     return row("Joule", std::string(version())) + row("Qt", qVersion()) +
-           row("System", (QSysInfo::prettyProductName() + ", " + QSysInfo::currentCpuArchitecture()).toStdString()) +
+           row("System",
+               (QSysInfo::prettyProductName() + ", " + QSysInfo::currentCpuArchitecture()).toStdString()) +
            row("Threads", std::to_string(threads));
 }
 
@@ -94,14 +100,17 @@ std::string reportOf(const Scene& scene, const LaneRuns& runs, const Scorecard& 
     for (std::size_t lane = 0; lane < card.lanes.size(); ++lane) {
         colours.push_back(pictures.laneColour(lane));
     }
-    std::string html = fmt::format("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-                                   "<meta name=\"viewport\" content=\"width=device-width\">\n<title>{0}</title>\n"
-                                   "<style>{1}</style>\n</head>\n<body>\n<h1>{0}</h1>\n",
-                                   escapeHtml(title.empty() ? scene.file.filename().string() : title), style);
+    std::string html =
+        fmt::format("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                    "<meta name=\"viewport\" content=\"width=device-width\">\n<title>{0}</title>\n"
+                    "<style>{1}</style>\n</head>\n<body>\n<h1>{0}</h1>\n",
+                    escapeHtml(title.empty() ? scene.file.filename().string() : title), style);
     html += "<h2>Scorecard</h2>\n" + scorecardHtml(card, colours);
-    html += "<h2>Pictures</h2>\n<div class=\"grid\">\n" + picturesOf(runs, card, pictures) + "</div>\n<h2>Charts</h2>\n";
+    html += "<h2>Pictures</h2>\n<div class=\"grid\">\n" + picturesOf(runs, card, pictures) +
+            "</div>\n<h2>Charts</h2>\n";
     for (const Chart& chart : charts) {
-        html += "<figure>" + image("svg+xml", pictures.chartSvg(chart, {900, 360}), chart.title) + "</figure>\n";
+        html +=
+            "<figure>" + image("svg+xml", pictures.chartSvg(chart, {900, 360}), chart.title) + "</figure>\n";
     }
     html += "<h2>Settings</h2>\n<div class=\"grid\">\n" + settingsOf(scene, card) + "</div>\n";
     html += "<h2>What the figures mean</h2>\n<table>\n";

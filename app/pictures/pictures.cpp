@@ -37,7 +37,9 @@ public:
         return buffer.data().toStdString();
     }
 
-    std::string laneColour(std::size_t lane) const override { return editor::laneColour(lane).name().toStdString(); }
+    std::string laneColour(std::size_t lane) const override {
+        return editor::laneColour(lane).name().toStdString();
+    }
 
 private:
     std::string program_ = "joule-cli";

@@ -19,12 +19,14 @@ namespace {
 constexpr qsizetype mostListed = 400;
 
 bool holdsAll(const QString& text, const QStringList& words) {
-    return std::ranges::all_of(words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+    return std::ranges::all_of(words,
+                               [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
 }
 
 } // namespace
 
-ChannelPicker::ChannelPicker(const Scene& scene, QWidget& anchor, std::function<void(const std::string&)> choose)
+ChannelPicker::ChannelPicker(const Scene& scene, QWidget& anchor,
+                             std::function<void(const std::string&)> choose)
     : QFrame(&anchor, Qt::Popup), scene_(expandBuilders(scene)), choose_(std::move(choose)),
       field_(new QLineEdit), list_(new QTreeWidget) {
     setAttribute(Qt::WA_DeleteOnClose);

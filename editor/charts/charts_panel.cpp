@@ -2,6 +2,7 @@
 
 #include "core/lab/plots/plot_chart.h"
 #include "core/lab/plots/plots.h"
+#include "core/scene/path.h"
 #include "editor/charts/channel_picker.h"
 #include "editor/charts/chart_view.h"
 #include "editor/charts/export_dialogs.h"
@@ -76,11 +77,13 @@ QToolBar* ChartsPanel::State::makeTools() {
     connect(ready, &QMenu::aboutToShow, &panel, [this, ready] {
         ready->clear();
         for (const Record& plot : suggestedPlots(document.scene())) {
-            ready->addAction(QString::fromStdString(titleOf(plot)).replace("&", "&&"), &panel, [this, plot] { add(plot); });
+            ready->addAction(QString::fromStdString(titleOf(plot)).replace("&", "&&"), &panel,
+                             [this, plot] { add(plot); });
         }
         ready->addSeparator();
         ready->addAction(tr("Other…"), &panel, [this] {
-            if (PlotDialog dialog(document.scene(), makePlot({}), &panel); dialog.exec() == QDialog::Accepted) {
+            if (PlotDialog dialog(document.scene(), makePlot({}), &panel);
+                dialog.exec() == QDialog::Accepted) {
                 add(dialog.plot());
             }
         });
@@ -90,7 +93,8 @@ QToolBar* ChartsPanel::State::makeTools() {
         new ChannelPicker(document.scene(), *tools->widgetForAction(search),
                           [this](const std::string& channel) { panel.plotChannel(channel); });
     });
-    keepLastRun = tools->addAction(icon("overlays"), tr("Keep the last run"), &panel, [this] { invalidate(); });
+    keepLastRun =
+        tools->addAction(icon("overlays"), tr("Keep the last run"), &panel, [this] { invalidate(); });
     keepLastRun->setCheckable(true);
     QMenu* exports = addMenu("export", tr("Export"));
     exports->addAction(tr("All charts…"), &panel, &ChartsPanel::exportCharts);
@@ -106,18 +110,25 @@ ChartView* ChartsPanel::State::makeView(std::size_t index) {
         edit(tr("Change chart"), [&](std::vector<Record>& plots) { plots[index] = plot; });
     };
     view->addAction(tr("Settings…"), &panel, [this, index, replace] {
-        if (PlotDialog dialog(document.scene(), cards[index].plot, &panel); dialog.exec() == QDialog::Accepted) {
+        if (PlotDialog dialog(document.scene(), cards[index].plot, &panel);
+            dialog.exec() == QDialog::Accepted) {
             replace(dialog.plot());
         }
     });
-    view->addAction(tr("Lay measured data over it…"), &panel, [this, index, replace] {
-        if (const auto plot = askForOverlay(&panel, document.scene(), cards[index].plot)) {
-            replace(*plot);
-        }
-    })->setObjectName("overlay");
-    view->addAction(tr("Move to the front"), &panel, [this, place = static_cast<std::ptrdiff_t>(index)] {
-        edit(tr("Move chart"), [&](auto& plots) { std::rotate(plots.begin(), plots.begin() + place, plots.begin() + place + 1); });
-    })->setEnabled(index > 0);
+    view->addAction(tr("Lay measured data over it…"), &panel,
+                    [this, index, replace] {
+                        if (const auto plot = askForOverlay(&panel, document.scene(), cards[index].plot)) {
+                            replace(*plot);
+                        }
+                    })
+        ->setObjectName("overlay");
+    view->addAction(tr("Move to the front"), &panel,
+                    [this, place = static_cast<std::ptrdiff_t>(index)] {
+                        edit(tr("Move chart"), [&](auto& plots) {
+                            std::rotate(plots.begin(), plots.begin() + place, plots.begin() + place + 1);
+                        });
+                    })
+        ->setEnabled(index > 0);
     view->addAction(tr("Remove"), &panel, [this, place = static_cast<std::ptrdiff_t>(index)] {
         edit(tr("Remove chart"), [&](auto& plots) { plots.erase(plots.begin() + place); });
     });
@@ -185,7 +196,8 @@ void ChartsPanel::State::arrange() {
         delete item;
     }
     for (std::size_t index = 0; index < cards.size(); ++index) {
-        grid->addWidget(cards[index].view, static_cast<int>(index) / columns, static_cast<int>(index) % columns);
+        grid->addWidget(cards[index].view, static_cast<int>(index) / columns,
+                        static_cast<int>(index) % columns);
         cards[index].view->show();
     }
     grid->addWidget(hint, 0, 0, Qt::AlignCenter);
@@ -267,13 +279,16 @@ void ChartsPanel::State::edit(const QString& label, const std::function<void(std
 }
 
 void ChartsPanel::State::add(const Record& plot) {
-    const auto indexOfPlot = [&] { return static_cast<std::size_t>(std::ranges::find(cards, plot, &Card::plot) - cards.begin()); };
+    const auto indexOfPlot = [&] {
+        return static_cast<std::size_t>(std::ranges::find(cards, plot, &Card::plot) - cards.begin());
+    };
     if (indexOfPlot() == cards.size()) {
         edit(tr("Add chart"), [&](std::vector<Record>& plots) { plots.push_back(plot); });
     }
     if (!cards.empty()) {
         ChartView* view = cards[std::min(indexOfPlot(), cards.size() - 1)].view;
-        QTimer::singleShot(50, view, [this, view] { scroller->ensureWidgetVisible(view, 0, 0); }); // once laid out
+        QTimer::singleShot(50, view,
+                           [this, view] { scroller->ensureWidgetVisible(view, 0, 0); }); // once laid out
     }
 }
 
@@ -314,7 +329,9 @@ ChartsPanel::ChartsPanel(Document& document, Playback& playback, QWidget* parent
     });
     connect(&playback, &Playback::frameChanged, this, [&state] {
         state.readLanes();
-        state.invalidate([](const Card& card) { return card.plot.text("kind") == "bodies" || card.plot.text("kind") == "phase"; });
+        state.invalidate([](const Card& card) {
+            return card.plot.text("kind") == "bodies" || card.plot.text("kind") == "phase";
+        });
     });
     state.showPlots();
     state.readLanes();
@@ -338,7 +355,8 @@ void ChartsPanel::exportCharts() {
     std::vector<Chart> charts;
     for (const Card& card : state_->cards) {
         const std::optional<Interval> zoom = card.view->zoom();
-        Chart& chart = charts.emplace_back(state_->chartFor(card, {.times = zoom.value_or(allTime), .points = 6000}));
+        Chart& chart =
+            charts.emplace_back(state_->chartFor(card, {.times = zoom.value_or(allTime), .points = 6000}));
         chart.x.range = zoom ? zoom : chart.x.range;
     }
     askAndSaveCharts(this, "charts", charts);

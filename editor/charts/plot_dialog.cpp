@@ -33,7 +33,9 @@ QStringList idsOf(const Scene& scene, std::string_view type) {
 
 QString nameOf(const Value& entry) {
     const std::string& label = entry["label"].text();
-    return QString::fromStdString(entry.isText() ? entry.text() : label.empty() ? entry["signal"]["file"].text() : label);
+    return QString::fromStdString(entry.isText()  ? entry.text()
+                                  : label.empty() ? entry["signal"]["file"].text()
+                                                  : label);
 }
 
 } // namespace
@@ -51,7 +53,8 @@ PlotDialog::PlotDialog(const Scene& scene, Record plot, QWidget* parent)
               {tr("Against time"), tr("Against the first channel"), tr("Histogram over time"),
                tr("Histogram over bodies"), tr("PID response")});
     addList("channels", tr("Channels"), [this](QWidget& button) {
-        new ChannelPicker(scene_, button, [this](const std::string& channel) { append("channels", channel); });
+        new ChannelPicker(scene_, button,
+                          [this](const std::string& channel) { append("channels", channel); });
     });
     addChoice("controller", tr("Controller"), idsOf(scene, "pid"), idsOf(scene, "pid"));
     addFlag("terms", tr("Show the P, I and D terms"));
@@ -80,7 +83,8 @@ void PlotDialog::addHistogramRows() {
     addList("groups", tr("Gases"), [this](QWidget& button) {
         QMenu menu;
         for (const QString& id : idsOf(scene_, "gas")) {
-            menu.addAction(QString(id).replace("&", "&&"), this, [this, id] { append("groups", id.toStdString()); });
+            menu.addAction(QString(id).replace("&", "&&"), this,
+                           [this, id] { append("groups", id.toStdString()); });
         }
         menu.exec(button.mapToGlobal(button.rect().bottomLeft()));
     });
@@ -88,7 +92,8 @@ void PlotDialog::addHistogramRows() {
     bins->setRange(0, static_cast<int>(findProperty(plot_.declared(), "bins")->max));
     bins->setSpecialValueText(tr("Automatic"));
     bins->setValue(static_cast<int>(plot_.value("bins").number()));
-    connect(bins, &QSpinBox::valueChanged, this, [this](int count) { plot_.set("bins", count > 0 ? Value(count) : Value()); });
+    connect(bins, &QSpinBox::valueChanged, this,
+            [this](int count) { plot_.set("bins", count > 0 ? Value(count) : Value()); });
     addRow("bins", tr("Bins"), bins);
     addChoice("fit", tr("Curve"), {"none", "normal", "lognormal", "maxwell"},
               {tr("None"), tr("Normal"), tr("Log-normal"), tr("Maxwell-Boltzmann")});
@@ -109,7 +114,8 @@ void PlotDialog::addRow(const char* name, const QString& label, QWidget* field) 
     form_->addRow(label, field);
 }
 
-void PlotDialog::addChoice(const char* name, const QString& label, const QStringList& values, const QStringList& texts) {
+void PlotDialog::addChoice(const char* name, const QString& label, const QStringList& values,
+                           const QStringList& texts) {
     auto* box = new QComboBox;
     box->addItems(texts);
     if (plot_.text(name).empty() && !values.isEmpty()) {
@@ -209,7 +215,8 @@ std::optional<Record> askForOverlay(QWidget* parent, const Scene& scene, const R
         const Table table = Table::read(file);
         QStringList columns;
         for (const Column& column : table.columns()) {
-            columns << (table.hasHeader() ? QString::fromStdString(column.name) : QString::number(columns.size() + 1));
+            columns << (table.hasHeader() ? QString::fromStdString(column.name)
+                                          : QString::number(columns.size() + 1));
         }
         bool chosen = true;
         const QString column = QInputDialog::getItem(parent, title, PlotDialog::tr("Column"), columns,
@@ -217,7 +224,8 @@ std::optional<Record> askForOverlay(QWidget* parent, const Scene& scene, const R
         if (!chosen) {
             return std::nullopt;
         }
-        Record result = withMeasured(plot, folder.empty() ? file : std::filesystem::proximate(file, folder), column.toStdString());
+        Record result = withMeasured(plot, folder.empty() ? file : std::filesystem::proximate(file, folder),
+                                     column.toStdString());
         loadOverlays(scene, result);
         return result;
     } catch (const std::runtime_error& error) {

@@ -24,7 +24,8 @@ public:
 
 private:
     void addRow(const char* name, const QString& label, QWidget* field);
-    void addChoice(const char* name, const QString& label, const QStringList& values, const QStringList& texts);
+    void addChoice(const char* name, const QString& label, const QStringList& values,
+                   const QStringList& texts);
     void addFlag(const char* name, const QString& label);
     void addList(const char* name, const QString& label, const std::function<void(QWidget&)>& add);
     void addHistogramRows();

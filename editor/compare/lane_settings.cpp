@@ -8,7 +8,8 @@
 namespace joule::editor {
 namespace {
 
-void addPaths(std::vector<std::string>& paths, const std::string& prefix, const Properties& properties, bool nested) {
+void addPaths(std::vector<std::string>& paths, const std::string& prefix, const Properties& properties,
+              bool nested) {
     for (const Property& property : properties) {
         if (property.kind == Kind::Record && nested) {
             addPaths(paths, prefix + property.name + ".", property.fields, nested);
@@ -32,7 +33,8 @@ std::vector<std::string> solverPaths(const Scene& scene, const std::string& engi
 }
 
 QString inheritedText(const Value& value, const Property& property, const EngineReport& report) {
-    const auto chosen = std::ranges::find(report.settings, property.name, &decltype(report.settings)::value_type::first);
+    const auto chosen =
+        std::ranges::find(report.settings, property.name, &decltype(report.settings)::value_type::first);
     if (chosen != report.settings.end() && (value.isNull() || value.text() == "auto")) {
         return QString::fromStdString(value.isNull() ? chosen->second : "auto (" + chosen->second + ")");
     }
@@ -62,12 +64,15 @@ std::vector<LaneSetting> settingsOf(const Scene& scene, const Lane& lane, const 
             continue;
         }
         const Value own = overrideOf(lane, path);
-        LaneSetting& setting = settings.emplace_back(LaneSetting{.path = path, .value = typedText(own), .overridden = !own.isNull()});
+        LaneSetting& setting = settings.emplace_back(
+            LaneSetting{.path = path, .value = typedText(own), .overridden = !own.isNull()});
         try {
             const Property property = describePath(scene, path);
-            setting.value = setting.overridden ? setting.value : inheritedText(getPath(scene, path), property, report);
+            setting.value =
+                setting.overridden ? setting.value : inheritedText(getPath(scene, path), property, report);
             setting.help = QString::fromStdString(property.help).remove('`');
-            for (std::size_t index = 0; property.kind == Kind::Choice && index < property.choices.size(); ++index) {
+            for (std::size_t index = 0; property.kind == Kind::Choice && index < property.choices.size();
+                 ++index) {
                 setting.choices << QString::fromStdString(property.choices[index]);
             }
             if (property.kind == Kind::Flag) {

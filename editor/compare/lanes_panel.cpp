@@ -36,7 +36,8 @@ public:
     LaneDelegate(const Document& document, Commit commit, QObject* parent)
         : QStyledItemDelegate(parent), document_(document), commit_(std::move(commit)) {}
 
-    QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
+    QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& /*option*/,
+                          const QModelIndex& index) const override {
         const bool hasPath = index.siblingAtColumn(0).data(pathRole).isValid();
         if (index.column() != (hasPath ? 1 : 0)) {
             return nullptr;
@@ -45,7 +46,8 @@ public:
             auto* box = new QComboBox(parent);
             box->addItem(LanesPanel::tr("as in the scene"));
             box->addItems(choices);
-            box->setCurrentText(index.data(Qt::FontRole).value<QFont>().bold() ? index.data().toString() : QString());
+            box->setCurrentText(index.data(Qt::FontRole).value<QFont>().bold() ? index.data().toString()
+                                                                               : QString());
             connect(box, &QComboBox::activated, box, &QWidget::clearFocus);
             return box;
         }
@@ -62,9 +64,10 @@ public:
 
     void setEditorData(QWidget* /*editor*/, const QModelIndex& /*index*/) const override {}
 
-    void setModelData(QWidget* editor, QAbstractItemModel* /*model*/, const QModelIndex& index) const override {
+    void setModelData(QWidget* editor, QAbstractItemModel* /*model*/,
+                      const QModelIndex& index) const override {
         const auto* box = qobject_cast<QComboBox*>(editor);
-        const QString text = box == nullptr          ? qobject_cast<QLineEdit*>(editor)->text().trimmed()
+        const QString text = box == nullptr            ? qobject_cast<QLineEdit*>(editor)->text().trimmed()
                              : box->currentIndex() > 0 ? box->currentText()
                                                        : QString();
         const bool isName = !index.parent().isValid();
@@ -85,7 +88,9 @@ public:
     bool isEditing() const { return state() == EditingState; }
 };
 
-QString richText(const QString& plain) { return plain.isEmpty() ? plain : "<p>" + plain.toHtmlEscaped() + "</p>"; }
+QString richText(const QString& plain) {
+    return plain.isEmpty() ? plain : "<p>" + plain.toHtmlEscaped() + "</p>";
+}
 
 } // namespace
 
@@ -116,7 +121,8 @@ QLayout* LanesPanel::State::makeTools() {
                         [this, id = engine.id] { addEngine(id); });
     }
     menu->addSeparator();
-    menu->addAction(tr("Copy of the selected lane"), &panel, [this] { add(lanesOf(document.scene())[selectedLane()]); });
+    menu->addAction(tr("Copy of the selected lane"), &panel,
+                    [this] { add(lanesOf(document.scene())[selectedLane()]); });
     addButton->setText(tr("Add"));
     addButton->setIcon(icon("add"));
     addButton->setToolTip(tr("Add a lane: another way of running the scene, side by side"));
@@ -126,10 +132,13 @@ QLayout* LanesPanel::State::makeTools() {
     removeButton->setIcon(icon("remove"));
     removeButton->setToolTip(tr("Remove the selected lane"));
     connect(removeButton, &QToolButton::clicked, &panel, [this] {
-        edit(tr("Remove lane"), [this](auto& lanes) { lanes.erase(lanes.begin() + static_cast<std::ptrdiff_t>(selectedLane())); });
+        edit(tr("Remove lane"), [this](auto& lanes) {
+            lanes.erase(lanes.begin() + static_cast<std::ptrdiff_t>(selectedLane()));
+        });
     });
-    sameBudget->setToolTip(richText(tr("Every lane gets the shortest step and the most substeps and iterations "
-                                       "that any of them uses, and sleeps only if all do.")));
+    sameBudget->setToolTip(
+        richText(tr("Every lane gets the shortest step and the most substeps and iterations "
+                    "that any of them uses, and sleeps only if all do.")));
     connect(sameBudget, &QCheckBox::clicked, &panel, [this](bool on) {
         edit(tr("Same budget"), [&](std::vector<Lane>& lanes) {
             lanes = on ? withSameBudget(document.scene(), lanes, playback.engines()) : withOwnBudgets(lanes);
@@ -173,17 +182,20 @@ void LanesPanel::State::refresh() {
 }
 
 void LanesPanel::State::addItem(const Lane& lane, std::size_t index) {
-    const LaneView shown = playback.isReady() && index < playback.lanes().size() ? playback.lanes()[index] : LaneView{};
+    const LaneView shown =
+        playback.isReady() && index < playback.lanes().size() ? playback.lanes()[index] : LaneView{};
     const QColor quiet = tree->palette().color(QPalette::PlaceholderText);
     const auto editable = [](QTreeWidgetItem* item) {
         item->setFlags(item->flags() | Qt::ItemIsEditable);
         return item;
     };
     QTreeWidgetItem* item = editable(new QTreeWidgetItem(
-        tree, {QString::fromStdString(lane.name), QString::fromStdString(shown.error.empty() ? shown.report.method : shown.error)}));
+        tree, {QString::fromStdString(lane.name),
+               QString::fromStdString(shown.error.empty() ? shown.report.method : shown.error)}));
     item->setData(0, Qt::DecorationRole, laneColour(index));
     item->setIcon(1, shown.error.empty() ? QIcon() : icon("warning"));
-    item->setToolTip(1, richText(QString::fromStdString(shown.error.empty() ? shown.report.reason : shown.error)));
+    item->setToolTip(
+        1, richText(QString::fromStdString(shown.error.empty() ? shown.report.reason : shown.error)));
     QFont bold = tree->font();
     bold.setBold(true);
     for (const LaneSetting& setting : settingsOf(document.scene(), lane, shown.report, playback.engines())) {
@@ -203,7 +215,8 @@ void LanesPanel::State::addItem(const Lane& lane, std::size_t index) {
 
 std::size_t LanesPanel::State::selectedLane() const {
     const QModelIndex index = tree->currentIndex();
-    return static_cast<std::size_t>(std::max(index.parent().isValid() ? index.parent().row() : index.row(), 0));
+    return static_cast<std::size_t>(
+        std::max(index.parent().isValid() ? index.parent().row() : index.row(), 0));
 }
 
 void LanesPanel::State::edit(const QString& label, const std::function<void(std::vector<Lane>&)>& change) {
@@ -231,9 +244,11 @@ void LanesPanel::State::addEngine(const std::string& id) {
             const Simulation trial(withOverrides(document.scene(), lane.overrides), engines);
         }
     } catch (const InputError& error) {
-        QMessageBox question(QMessageBox::Question, tr("No closed form"),
-                             tr("%1\n\nAdd a reference lane instead? It solves the scene numerically, as finely as it can.").arg(error.what()),
-                             QMessageBox::Yes | QMessageBox::Cancel, &panel);
+        QMessageBox question(
+            QMessageBox::Question, tr("No closed form"),
+            tr("%1\n\nAdd a reference lane instead? It solves the scene numerically, as finely as it can.")
+                .arg(error.what()),
+            QMessageBox::Yes | QMessageBox::Cancel, &panel);
         question.setTextFormat(Qt::PlainText);
         if (question.exec() != QMessageBox::Yes) {
             return;
@@ -243,7 +258,8 @@ void LanesPanel::State::addEngine(const std::string& id) {
     add(lane);
 }
 
-void LanesPanel::State::commit(std::size_t lane, bool isName, const std::string& path, const std::string& text) {
+void LanesPanel::State::commit(std::size_t lane, bool isName, const std::string& path,
+                               const std::string& text) {
     if (lane >= lanesOf(document.scene()).size() || (path.empty() && text.empty())) {
         return;
     }
@@ -253,7 +269,8 @@ void LanesPanel::State::commit(std::size_t lane, bool isName, const std::string&
         } else if (path.empty()) { // a further property starts at the scene's value
             const Value value = getPath(document.scene(), text);
             const Property property = describePath(document.scene(), text);
-            setOverride(lanes[lane], text, value.isNull() ? Value(std::clamp(1.0, property.min, property.max)) : value);
+            setOverride(lanes[lane], text,
+                        value.isNull() ? Value(std::clamp(1.0, property.min, property.max)) : value);
         } else {
             setOverride(lanes[lane], path, text.empty() ? Value() : parseTypedValue(text));
         }
@@ -264,10 +281,18 @@ LanesPanel::LanesPanel(Document& document, Playback& playback, QWidget* parent)
     : QWidget(parent), state_(new State{.panel = *this, .document = document, .playback = playback}) {
     State& state = *state_;
     // Queued, since an edit rebuilds the rows whose editor is still closing.
-    auto* delegate = new LaneDelegate(document, [this](int lane, bool isName, const QString& path, const QString& text) {
-            QMetaObject::invokeMethod(this, [=, this] { state_->commit(static_cast<std::size_t>(lane), isName, path.toStdString(), text.toStdString()); },
+    auto* delegate = new LaneDelegate(
+        document,
+        [this](int lane, bool isName, const QString& path, const QString& text) {
+            QMetaObject::invokeMethod(
+                this,
+                [=, this] {
+                    state_->commit(static_cast<std::size_t>(lane), isName, path.toStdString(),
+                                   text.toStdString());
+                },
                 Qt::QueuedConnection);
-        }, this);
+        },
+        this);
     state.tree->setItemDelegate(delegate);
     state.tree->setColumnCount(2);
     state.tree->setHeaderHidden(true);
@@ -286,11 +311,14 @@ LanesPanel::LanesPanel(Document& document, Playback& playback, QWidget* parent)
             state.tree->editItem(item, item->data(0, pathRole).isValid() ? 1 : 0);
         }
     });
-    connect(delegate, &LaneDelegate::closeEditor, this, [&state] {
+    connect(
+        delegate, &LaneDelegate::closeEditor, this,
+        [&state] {
             if (state.stale) {
                 state.refresh();
             }
-        }, Qt::QueuedConnection);
+        },
+        Qt::QueuedConnection);
     connect(&document, &Document::changed, this, [&state](const Changes& changes) {
         if (changes.run || changes.lanes) {
             state.refresh();

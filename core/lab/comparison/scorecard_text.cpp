@@ -35,7 +35,9 @@ std::string settingsOf(const LaneScore& score) {
     return text;
 }
 
-std::string methodOf(const LaneScore& score) { return score.report.method.empty() ? score.engine : score.report.method; }
+std::string methodOf(const LaneScore& score) {
+    return score.report.method.empty() ? score.engine : score.report.method;
+}
 
 /// A name cannot move a terminal's cursor.
 std::string printable(std::string text) {
@@ -45,8 +47,8 @@ std::string printable(std::string text) {
 
 std::string aligned(const std::vector<std::vector<std::string>>& rows) {
     const auto widthOf = [](const std::string& text) { // in UTF-8, 10xxxxxx continues a character
-        return static_cast<std::size_t>(
-            std::ranges::count_if(text, [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U; }));
+        return static_cast<std::size_t>(std::ranges::count_if(
+            text, [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U; }));
     };
     std::vector<std::size_t> widths(rows.front().size());
     for (const auto& row : rows) {
@@ -58,7 +60,8 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows) {
     for (const auto& row : rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
             table += printable(row[column]);
-            table += column + 1 < row.size() ? std::string(widths[column] - widthOf(row[column]) + 3, ' ') : "\n";
+            table +=
+                column + 1 < row.size() ? std::string(widths[column] - widthOf(row[column]) + 3, ' ') : "\n";
         }
     }
     return table;
@@ -153,18 +156,26 @@ std::string scorecardHtml(const Scorecard& card, const std::vector<std::string>&
         const auto& [name, score] = card.lanes[lane];
         names += fmt::format(R"(<th align="left" width="{}%"><span style="color:{}">●</span>&nbsp;{}</th>)",
                              100 / (card.lanes.size() + 1), colours[lane], escapeHtml(name));
-        methods += fmt::format(R"(<td><span title="{}">{}</span></td>)",
-                               // Qt reads a tooltip as HTML once more, so that gets no text of the user's.
-                               escapeHtml(score.dt > 0 ? settingsOf(score) : ""), escapeHtml(methodOf(score)));
-        states += fmt::format("<td{}>{}</td>", score.message.empty() ? "" : R"( class="failed")", stateText(score));
+        methods +=
+            fmt::format(R"(<td><span title="{}">{}</span></td>)",
+                        // Qt reads a tooltip as HTML once more, so that gets no text of the user's.
+                        escapeHtml(score.dt > 0 ? settingsOf(score) : ""), escapeHtml(methodOf(score)));
+        states +=
+            fmt::format("<td{}>{}</td>", score.message.empty() ? "" : R"( class="failed")", stateText(score));
     }
-    std::string html = fmt::format(R"(<table width="100%" cellspacing="0" cellpadding="2"><tr><th></th>{}</tr>)"
-                                   R"(<tr><td class="quiet">Method</td>{}</tr><tr><td class="quiet">State</td>{}</tr>)",
-                                   names, methods, states);
+    std::string html =
+        fmt::format(R"(<table width="100%" cellspacing="0" cellpadding="2"><tr><th></th>{}</tr>)"
+                    R"(<tr><td class="quiet">Method</td>{}</tr><tr><td class="quiet">State</td>{}</tr>)",
+                    names, methods, states);
     for (const ScoreRow& row : card.rows) {
-        html += fmt::format("\n<tr><td class=\"quiet\"><span title=\"{}\">{}</span></td>", escapeHtml(row.help), row.label);
+        html += fmt::format("\n<tr><td class=\"quiet\"><span title=\"{}\">{}</span></td>",
+                            escapeHtml(row.help), row.label);
         for (const ScoreCell& cell : row.cells) {
-            html += fmt::format(R"(<td class="{}">{}</td>)", cell.best ? "best" : cell.value ? "figure" : "quiet", cell.text);
+            html += fmt::format(R"(<td class="{}">{}</td>)",
+                                cell.best    ? "best"
+                                : cell.value ? "figure"
+                                             : "quiet",
+                                cell.text);
         }
         html += "</tr>";
     }
@@ -182,11 +193,20 @@ std::string escapeHtml(std::string_view text) {
     std::string escaped;
     for (const char c : text) {
         switch (c) {
-        case '&': escaped += "&amp;"; break;
-        case '<': escaped += "&lt;"; break;
-        case '>': escaped += "&gt;"; break;
-        case '"': escaped += "&quot;"; break;
-        default: escaped += c;
+        case '&':
+            escaped += "&amp;";
+            break;
+        case '<':
+            escaped += "&lt;";
+            break;
+        case '>':
+            escaped += "&gt;";
+            break;
+        case '"':
+            escaped += "&quot;";
+            break;
+        default:
+            escaped += c;
         }
     }
     return escaped;

@@ -126,7 +126,8 @@ Axis axisFor(const std::vector<Channel>& channels) {
         channels, [&](const Channel& other) { return other.dimension.unit == dimension.unit; });
     if (!alike) {
         std::vector<std::string_view> units(channels.size());
-        std::ranges::transform(channels, units.begin(), [](const Channel& each) { return each.dimension.unit; });
+        std::ranges::transform(channels, units.begin(),
+                               [](const Channel& each) { return each.dimension.unit; });
         return {.label = "value", .unit = fmt::format("{}", fmt::join(units, ", "))};
     }
     const std::string_view several = dimension.unit.empty() ? "value" : dimension.name;

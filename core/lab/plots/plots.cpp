@@ -115,9 +115,11 @@ Record timePlot(const std::vector<std::string>& channels) {
 }
 
 Record withMeasured(Record plot, const std::filesystem::path& file, const std::string& column) {
-    const Value signal = Value(Value::Map{{"file", file.string()}}).with("column", column.empty() ? Value() : column);
+    const Value signal =
+        Value(Value::Map{{"file", file.string()}}).with("column", column.empty() ? Value() : column);
     Value::List overlays = plot.value("overlays").list();
-    overlays.emplace_back(Value::Map{{"label", column.empty() ? file.stem().string() : column}, {"signal", signal}});
+    overlays.emplace_back(
+        Value::Map{{"label", column.empty() ? file.stem().string() : column}, {"signal", signal}});
     plot.set("overlays", std::move(overlays));
     return plot;
 }
