@@ -24,6 +24,7 @@ double Playback::time() const { return state_->shown; }
 double Playback::reachedTime() const { return state_->reached; }
 bool Playback::isPlaying() const { return state_->playing; }
 bool Playback::isBusy() const { return state_->busy; }
+bool Playback::isSeeking() const { return state_->seeking; }
 double Playback::speed() const { return state_->speed; }
 double Playback::achievedSpeed() const { return state_->playing ? state_->achieved : 0; }
 void Playback::setFrameBudget(std::size_t bytes) { state_->frameBudget = bytes; }
@@ -60,7 +61,7 @@ void Playback::play() {
 }
 
 void Playback::pause() {
-    state_->playing = false;
+    state_->playing = state_->seeking = false;
     state_->clock = state_->keptTimeAt(state_->shown);
     state_->aimAt(-infinity);
     emit stateChanged();
@@ -76,14 +77,24 @@ void Playback::step() {
     }
 }
 
+void Playback::stepBack() {
+    const double present = state_->keptTimeAt(state_->shown);
+    pause();
+    seek(state_->keptTimeAt(present - 2 * state_->slack()));
+}
+
 void Playback::seek(double time) {
     State& state = *state_;
     state.live = time >= state.reached;
     if (state.live) {
         state.clock = state.reached;
         state.playing = false;
+        state.seeking = time > state.reached;
         state.aimAt(time - state.slack());
     } else if (state.ready) {
+        if (std::exchange(state.seeking, false)) {
+            state.aimAt(-infinity);
+        }
         const double before = state.keptTimeAt(time);
         const double after = state.keptTimeAfter(time);
         state.clock = time - before <= after - time ? before : after;

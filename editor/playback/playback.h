@@ -56,6 +56,8 @@ public:
     bool isPlaying() const;
     /// Whether it is computing, with or without playing.
     bool isBusy() const;
+    /// Whether it is computing towards a time that `seek` has asked for.
+    bool isSeeking() const;
 
     /// Simulated seconds a second; `infinity` is as fast as possible. It starts as `view.speed`.
     double speed() const;
@@ -68,6 +70,8 @@ public:
     /// Also cancels whatever is being computed.
     void pause();
     void step();
+    /// To the kept frame before the shown one.
+    void stepBack();
     /// Forgets the run, with its pulls and adjustments.
     void reset();
     /// Shows the kept frame nearest to a time; beyond `reachedTime`, computes up to it first.

@@ -55,7 +55,7 @@ void Playback::State::follow(const Changes& changes) {
 
 void Playback::State::restart() {
     abandon();
-    ready = playing = over = false;
+    ready = playing = seeking = over = false;
     live = true;
     interventions.clear();
     span.low = shown = clock = reached = document.scene().settings.number("start_time");
@@ -245,6 +245,7 @@ void Playback::State::tick() {
     }
     changed = (ready && show(clock)) || changed;
     busy = !news.idle;
+    seeking = seeking && busy && !playing;
     if (!busy && !playing) {
         timer_.stop();
     }

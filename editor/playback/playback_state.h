@@ -53,6 +53,7 @@ public:
     double achieved = 0;
     bool ready = false;
     bool playing = false;
+    bool seeking = false;
     bool busy = false;
     bool over = false;
     /// It shows the run's latest moment, and not one that was scrubbed back to.

@@ -1,0 +1,200 @@
+#include "editor/panels/inspector/rows.h"
+
+#include "core/scene/json.h"
+#include "core/scene/table/series_file.h"
+#include "editor/panels/labels.h"
+
+#include <map>
+
+namespace joule::editor {
+namespace {
+
+/// Longer lists start folded, so that selecting their object stays quick.
+constexpr std::size_t longList = 12;
+
+class RowMaker {
+public:
+    RowMaker(const Draft& draft, const Folds& folds) : draft_(draft), folds_(folds) {}
+
+    void addField(const Property& property, const std::string& prefix, int depth) {
+        if (!property.isHidden) {
+            add({.path = prefix + property.name,
+                 .property = &property,
+                 .label = titleOf(property.name),
+                 .depth = depth});
+        }
+    }
+
+    std::vector<Row> rows;
+
+private:
+    void add(Row row) {
+        const Property& property = *row.property;
+        row.unit = {.dimension = draft_.resolved(property.dimension), .shown = property.displayUnit};
+        const Value value = draft_.value(row.path);
+        const bool startsOpen =
+            !value.isNull() && value.list().size() <= longList && row.path != "view" && row.path != "plots";
+        row.isOpen =
+            (property.kind == Kind::Record || property.kind == Kind::List) && isOpen(row.path, startsOpen);
+        rows.push_back(row);
+
+        if (property.kind == Kind::Signal && value.isMap()) {
+            addSignal(row, value);
+        } else if (row.isOpen && property.kind == Kind::Record) {
+            for (const Property& field : property.fields) {
+                addField(field, row.path + ".", row.depth + 1);
+            }
+        } else if (row.isOpen) {
+            for (std::size_t i = 0; i < value.list().size(); ++i) {
+                const Property& element = property.fields.front();
+                add({.path = row.path + "." + std::to_string(i),
+                     .property = &element,
+                     .label = QStringLiteral("%1 %2").arg(titleOf(element.name)).arg(i + 1),
+                     .depth = row.depth + 1,
+                     .isElement = true});
+            }
+        }
+    }
+
+    void addSignal(const Row& signal, const Value& value) {
+        const std::string form = formOf(value);
+        if (form.empty()) {
+            return; // a random factor
+        }
+        const Properties& declared = signalProperties(signal.unit.dimension);
+        const std::string prefix = signal.path + ".";
+        const int depth = signal.depth + 1;
+        const Property& main = *findProperty(declared, form);
+        if (form == "steps" || form == "points") {
+            addPairs(signal, main, value[form].list().size());
+        } else if (main.kind == Kind::Record) {
+            for (const Property& field : main.fields) {
+                addField(field, prefix + form + ".", depth);
+            }
+        } else {
+            addField(main, prefix, depth);
+        }
+
+        // What is given always shows; the rest waits behind a fold.
+        static const Properties ofTables = tableSignalProperties();
+        std::vector<const Property*> unused;
+        for (const Property& property : declared) {
+            const bool isForm = std::ranges::count(offeredForms(), property.name) > 0;
+            if (isForm || (form != "file" && findProperty(ofTables, property.name) != nullptr)) {
+                continue;
+            }
+            if (!value[property.name].isNull() || property.name == (form == "value" ? "noise" : "column")) {
+                addField(property, prefix, depth);
+            } else {
+                unused.push_back(&property);
+            }
+        }
+        const bool open = isOpen(prefix + "more", false);
+        rows.push_back({.path = prefix + "more",
+                        .property = signal.property,
+                        .form = Row::Form::Fold,
+                        .label = Draft::tr("More"),
+                        .depth = depth,
+                        .isOpen = open});
+        for (std::size_t i = 0; open && i < unused.size(); ++i) {
+            addField(*unused[i], prefix, depth + 1);
+        }
+    }
+
+    void addPairs(const Row& signal, const Property& pairs, std::size_t count) {
+        Row row{.path = signal.path + "." + pairs.name,
+                .property = &pairs,
+                .form = Row::Form::Pairs,
+                .label = Draft::tr("Times and values"),
+                .unit = signal.unit,
+                .depth = signal.depth + 1};
+        row.isOpen = isOpen(row.path, count <= longList);
+        rows.push_back(row);
+        for (std::size_t i = 0; row.isOpen && i < count; ++i) {
+            rows.push_back({.path = row.path + "." + std::to_string(i),
+                            .property = &pairs,
+                            .form = Row::Form::Pair,
+                            .label = QString::number(i + 1),
+                            .unit = row.unit,
+                            .depth = row.depth + 1,
+                            .isElement = true});
+        }
+    }
+
+    bool isOpen(const std::string& path, bool atFirst) const {
+        const auto found = folds_.find(path);
+        return found == folds_.end() ? atFirst : found->second;
+    }
+
+    const Draft& draft_;
+    const Folds& folds_;
+};
+
+Value levelOf(const Value& signal) {
+    const std::string form = formOf(signal);
+    Value level = form == "sine" ? signal[form]["mean"] : form == "value" ? signal[form] : signal;
+    if (!signal[form].list().empty() && signal[form].list().front().list().size() == 2) {
+        level = signal[form].list().front().list()[1];
+    }
+    return level.isNumber() ? level : Value(0);
+}
+
+} // namespace
+
+bool Row::operator==(const Row& other) const {
+    return path == other.path && property == other.property && unit.dimension == other.unit.dimension &&
+           depth == other.depth && isOpen == other.isOpen;
+}
+
+std::vector<Row> rowsOf(const Draft& draft, const std::vector<const Property*>& properties,
+                        const std::string& prefix, const Folds& folds) {
+    RowMaker maker(draft, folds);
+    for (const Property* property : properties) {
+        maker.addField(*property, prefix, 0);
+    }
+    return std::move(maker.rows);
+}
+
+const std::vector<std::string>& offeredForms() {
+    static const std::vector<std::string> forms{"steps", "points", "sine", "file", "channel", "value"};
+    return forms;
+}
+
+std::string formOf(const Value& signal) {
+    const auto found =
+        std::ranges::find_if(offeredForms(), [&](const std::string& form) { return !signal[form].isNull(); });
+    return found == offeredForms().end() ? std::string() : *found;
+}
+
+Value inForm(const Value& signal, const std::string& form) {
+    const Value level = levelOf(signal);
+    Value content = form == "value" ? level : Value("");
+    if (form.empty()) {
+        return level;
+    }
+    if (form == "steps" || form == "points") {
+        content = signal[formOf(signal)].isList() ? signal[formOf(signal)]
+                                                  : Value::List{Value(Value::List{0, level})};
+    } else if (form == "sine") {
+        content = Value::Map{{"mean", level}, {"amplitude", 1}, {"period", 1}};
+    }
+    return Value::Map{{form, content}};
+}
+
+Value starterOf(const Property& property) {
+    static const std::map<std::string_view, std::string_view> starters{
+        {"bounds", R"({"min": [-5, 0, -5], "max": [5, 10, 5]})"},
+        {"region", R"({"min": [-1, 0, -1], "max": [1, 2, 1]})"},
+        {"planet", R"({"mass": 5.972e24, "radius": "6371 km"})"},
+        {"layer", R"({"thickness": "10 cm", "material": "brick"})"},
+        {"period", R"({"from": "6 h", "to": "22 h", "value": 1})"},
+        {"heating_curve", R"({"slope": 1.5})"},
+    };
+    if (property.kind != Kind::Record) {
+        return property.kind == Kind::Number || property.kind == Kind::Integer ? Value(1) : Value("");
+    }
+    const auto found = starters.find(property.name);
+    return found == starters.end() ? Value(Value::Map{}) : parseJson(found->second);
+}
+
+} // namespace joule::editor

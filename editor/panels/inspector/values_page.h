@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/scene/channel.h"
+#include "editor/playback/playback.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QGridLayout;
+class QToolButton;
+
+namespace joule::editor {
+
+class Orientation;
+
+/// Every channel of the first selected object, or of the whole scene, at the shown time.
+/// Each value is a button named `value:CHANNEL` that asks for its plot.
+class ValuesPage : public QWidget {
+    Q_OBJECT
+
+public:
+    ValuesPage(Document& document, Playback& playback);
+
+signals:
+    void plotWanted(const std::string& channel);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    struct Cell {
+        Channel channel{};
+        QToolButton* button = nullptr;
+    };
+
+    void rebuild();
+    QToolButton* makeButton(const Channel& channel);
+    void listLanes();
+    void refresh();
+
+    Document& document_;
+    Playback& playback_;
+    QComboBox* lane_;
+    QGridLayout* grid_;
+    Orientation* orientation_;
+    std::vector<Cell> cells_;
+};
+
+} // namespace joule::editor

@@ -1,0 +1,234 @@
+#include "editor/window/files.h"
+
+#include "core/scene/text_file.h"
+#include "editor/panels/labels.h"
+#include "editor/window/examples.h"
+#include "editor/window/notice_bar.h"
+
+#include <QApplication>
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QRegularExpression>
+#include <QSettings>
+
+namespace joule::editor {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr qsizetype mostRecentFiles = 8;
+constexpr auto topic = "notice:file";
+
+QString patternsOf(const ImporterPlugin& importer) {
+    QStringList patterns;
+    for (const std::string& extension : importer.extensions()) {
+        patterns << '*' + toText(extension);
+    }
+    return patterns.join(' ');
+}
+
+QString filterOf(const ImporterPlugin& importer) {
+    return QStringLiteral("%1 (%2)").arg(toText(importer.description()), patternsOf(importer));
+}
+
+QString lastFolder() {
+    const QStringList recent = Files::recentFiles();
+    return recent.isEmpty() ? QDir::currentPath() : QFileInfo(recent.front()).path();
+}
+
+/// Text that is still being typed in a field counts as work too.
+void finishTyping() {
+    if (QWidget* focus = QApplication::focusWidget(); focus != nullptr && focus->inherits("QLineEdit")) {
+        focus->clearFocus();
+    }
+}
+
+} // namespace
+
+Files::Files(Document& document, Plugins& plugins, NoticeBar& notices, QWidget& window)
+    : document_(document), plugins_(plugins), notices_(notices), window_(window),
+      autosave_(document, userFolder() / "autosave") {
+    connect(&autosave_, &Autosave::failed, this, [this](const QString& message) {
+        notices_.post({.topic = "notice:autosave", .text = message, .isError = true});
+    });
+}
+
+QString Files::name() const {
+    if (!document_.file().empty()) {
+        return pathText(document_.file().filename());
+    }
+    const QString title = toText(document_.scene().settings.text("title")).simplified().left(80);
+    return title.isEmpty() ? tr("Untitled") : title;
+}
+
+QStringList Files::recentFiles() { return QSettings().value("recentFiles").toStringList(); }
+
+void Files::remember(const fs::path& file) {
+    QStringList recent = recentFiles();
+    const QString whole = QFileInfo(file).absoluteFilePath();
+    recent.removeAll(whole);
+    recent.prepend(whole);
+    QSettings().setValue("recentFiles", recent.mid(0, mostRecentFiles));
+}
+
+bool Files::attempt(const QString& failure, const std::function<void()>& action) {
+    try {
+        action();
+        notices_.withdraw(topic);
+        return true;
+    } catch (const std::runtime_error& error) {
+        notices_.post({.topic = topic, .text = failure + '\n' + toText(error.what()), .isError = true});
+        return false;
+    }
+}
+
+void Files::listLosses(const QString& heading, const std::vector<std::string>& losses) {
+    QStringList lines{heading};
+    std::ranges::transform(losses, std::back_inserter(lines), [](const std::string& loss) { return toText(loss); });
+    if (!losses.empty()) {
+        notices_.post({.topic = topic, .text = lines.join('\n')});
+    }
+}
+
+bool Files::open(const fs::path& file) {
+    const fs::path whole = QFileInfo(file).filesystemAbsoluteFilePath();
+    Import read;
+    const auto load = [&] { read = plugins_.open(whole); };
+    const bool isOpenAlready = whole == document_.file();
+    // It is read before the question, so that a bad file costs nothing; the answer may save over it, though.
+    if (!attempt(tr("The file could not be opened."), load) || !mayDiscard() ||
+        (isOpenAlready && !attempt(tr("The file could not be opened."), load))) {
+        return false;
+    }
+    const bool isOwn = plugins_.importerFor(whole) == nullptr && !isExample(whole);
+    document_.replace(std::move(read.scene), isOwn ? whole : fs::path());
+    listLosses(tr("The scene was imported, but not everything could be carried over:"), read.losses);
+    if (!isExample(whole)) {
+        remember(whole);
+    }
+    return true;
+}
+
+bool Files::adopt(const Scene& scene) {
+    if (!mayDiscard()) {
+        return false;
+    }
+    notices_.withdraw(topic);
+    document_.replace(scene);
+    return true;
+}
+
+void Files::chooseAndOpen() {
+    QStringList filters{tr("Joule scenes (*.joule)")};
+    QString patterns = "*.joule";
+    for (const ImporterPlugin* importer : plugins_.importers()) {
+        filters << filterOf(*importer);
+        patterns += ' ' + patternsOf(*importer);
+    }
+    filters.prepend(tr("All that Joule reads (%1)").arg(patterns));
+    filters << tr("All files (*)");
+    const QString file = QFileDialog::getOpenFileName(&window_, tr("Open"), lastFolder(), filters.join(";;"));
+    if (!file.isEmpty()) {
+        open(toPath(file));
+    }
+}
+
+QString Files::askWhere(const QString& title, const QStringList& filters, const QString& suffix) {
+    static const QRegularExpression unfit(R"([^\w ()-]+)", QRegularExpression::UseUnicodePropertiesOption);
+    const bool hasFile = !document_.file().empty();
+    QFileDialog dialog(&window_, title, hasFile ? pathText(document_.file().parent_path()) : lastFolder());
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setNameFilters(filters);
+    dialog.setDefaultSuffix(suffix);
+    dialog.selectFile((hasFile ? pathText(document_.file().stem()) : name().remove(unfit)) + '.' + suffix);
+    connect(&dialog, &QFileDialog::filterSelected, &dialog, [&dialog](const QString& filter) {
+        dialog.setDefaultSuffix(filter.section("*.", -1).remove(')'));
+    });
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+bool Files::saveTo(const fs::path& file) {
+    const bool saved = attempt(tr("The scene could not be saved. Your work is still open; Save As can put it elsewhere."),
+                               [&] { document_.save(file); });
+    if (saved) {
+        remember(file);
+    }
+    return saved;
+}
+
+bool Files::save() {
+    finishTyping();
+    return document_.file().empty() ? saveAs() : saveTo(fs::path(document_.file()));
+}
+
+bool Files::saveAs() {
+    finishTyping();
+    const QString file = askWhere(tr("Save As"), {tr("Joule scenes (*.joule)")}, "joule");
+    return !file.isEmpty() && saveTo(toPath(file));
+}
+
+void Files::exportScene() {
+    QStringList filters;
+    QString suffix;
+    for (const ImporterPlugin* importer : plugins_.importers()) {
+        if (importer->canWrite()) {
+            filters << filterOf(*importer);
+            suffix = suffix.isEmpty() ? toText(importer->extensions().front()).mid(1) : suffix;
+        }
+    }
+    if (filters.isEmpty()) {
+        notices_.post({.topic = topic, .text = tr("No plugin is installed that writes another format.")});
+        return;
+    }
+    const fs::path file = toPath(askWhere(tr("Export Scene"), filters, suffix));
+    std::vector<std::string> losses;
+    const auto write = [&] {
+        const ImporterPlugin* importer = plugins_.importerFor(file);
+        if (importer == nullptr || !importer->canWrite()) {
+            throw InputError("no plugin writes files that end in " + inQuotes(file.extension().string()));
+        }
+        writeAtomically(file, importer->write(document_.scene(), losses));
+    };
+    if (!file.empty() && attempt(tr("The scene could not be exported."), write)) {
+        listLosses(tr("The scene was exported, but that format cannot hold everything:"), losses);
+    }
+}
+
+bool Files::mayDiscard() {
+    finishTyping();
+    if (!document_.isModified()) {
+        return true;
+    }
+    QMessageBox question(QMessageBox::Warning, tr("Unsaved Changes"), {},
+                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
+    question.setTextFormat(Qt::PlainText);
+    question.setText(tr("Save the changes to “%1”?").arg(name()));
+    question.setDefaultButton(QMessageBox::Save);
+    const int answer = question.exec();
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
+void Files::offerRecovery() {
+    const std::vector<Autosave::Orphan> orphans = autosave_.orphans();
+    if (orphans.empty()) {
+        return;
+    }
+    const Autosave::Orphan& orphan = orphans.front();
+    const auto recover = [this, orphan] {
+        if (mayDiscard() && !attempt(tr("The work could not be recovered."), [&] { autosave_.recover(orphan); })) {
+            return;
+        }
+        offerRecovery();
+    };
+    const auto discard = [this, orphan] {
+        Autosave::discard(orphan.copy);
+        offerRecovery();
+    };
+    const QString what = orphan.original.empty() ? tr("a new scene") : pathText(orphan.original.filename());
+    notices_.post({.topic = "notice:recovery",
+                   .text = tr("Joule ended before your changes to %1 were saved (%2).")
+                               .arg(what, QLocale().toString(orphan.written, QLocale::ShortFormat)),
+                   .choices = {{.text = tr("Recover"), .act = recover}, {.text = tr("Discard"), .act = discard}}});
+}
+
+} // namespace joule::editor
