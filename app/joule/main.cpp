@@ -17,7 +17,8 @@ constexpr int badUsage = 2;
 
 bool lacksDisplay() {
 #ifdef Q_OS_LINUX
-    return std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty);
+    return std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               qEnvironmentVariableIsEmpty);
 #else
     return false;
 #endif
@@ -28,8 +29,9 @@ bool lacksDisplay() {
 int main(int argc, char** argv) {
     // Without a display it still has to answer --help and --version, and to say what is wrong.
     const bool headless = lacksDisplay();
-    const std::unique_ptr<QCoreApplication> application =
-        headless ? std::make_unique<QCoreApplication>(argc, argv) : std::make_unique<QApplication>(argc, argv);
+    const std::unique_ptr<QCoreApplication> application = headless
+                                                              ? std::make_unique<QCoreApplication>(argc, argv)
+                                                              : std::make_unique<QApplication>(argc, argv);
     QCoreApplication::setOrganizationName("joule");
     QCoreApplication::setApplicationName("joule");
     QCoreApplication::setApplicationVersion(toText(version()));
@@ -39,12 +41,15 @@ int main(int argc, char** argv) {
     }
 
     QCommandLineParser parser;
-    parser.setApplicationDescription(QObject::tr("Scene editor and physics lab. Without a display, use joule-cli."));
+    parser.setApplicationDescription(
+        QObject::tr("Scene editor and physics lab. Without a display, use joule-cli."));
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("scene", QObject::tr("A .joule file, or one that an importer reads."), "[SCENE]");
+    parser.addPositionalArgument("scene", QObject::tr("A .joule file, or one that an importer reads."),
+                                 "[SCENE]");
     if (!parser.parse(QCoreApplication::arguments()) || parser.positionalArguments().size() > 1) {
-        const QString cause = parser.errorText().isEmpty() ? QObject::tr("Give one scene at most.") : parser.errorText();
+        const QString cause =
+            parser.errorText().isEmpty() ? QObject::tr("Give one scene at most.") : parser.errorText();
         std::cerr << "joule: " << cause.toStdString() << " See joule --help.\n";
         return badUsage;
     }

@@ -72,7 +72,8 @@ QAction* makeAction(QObject* owner, const QString& name, const QString& text, co
     action->setObjectName(name);
     action->setShortcut(key);
     if (!key.isEmpty()) {
-        action->setToolTip(QStringLiteral("%1 (%2)").arg(action->iconText(), key.toString(QKeySequence::NativeText)));
+        action->setToolTip(
+            QStringLiteral("%1 (%2)").arg(action->iconText(), key.toString(QKeySequence::NativeText)));
     }
     QObject::connect(action, &QAction::triggered, owner, act);
     return action;

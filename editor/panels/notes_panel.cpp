@@ -120,7 +120,8 @@ void NotesPanel::refresh() {
     text->setDefaultFont(font());
     text->setUndoRedoEnabled(false);
     text->setMarkdown(notes.left(mostCharacters),
-                      QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) | QTextDocument::MarkdownNoHTML);
+                      QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) |
+                          QTextDocument::MarkdownNoHTML);
     dropImages(*text);
     const QString title = toText(document_.scene().settings.text("title"));
     if (!title.isEmpty() && !notes.isEmpty()) {

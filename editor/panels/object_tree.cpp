@@ -50,25 +50,30 @@ public:
     }
 
     QModelIndex index(int row, int column, const QModelIndex& above) const override {
-        return hasIndex(row, column, above) ? createIndex(row, column, static_cast<quintptr>(above.row() + 1)) : QModelIndex();
+        return hasIndex(row, column, above) ? createIndex(row, column, static_cast<quintptr>(above.row() + 1))
+                                            : QModelIndex();
     }
 
     QModelIndex parent(const QModelIndex& child) const override {
-        return child.internalId() == 0 ? QModelIndex() : createIndex(static_cast<int>(child.internalId()) - 1, 0);
+        return child.internalId() == 0 ? QModelIndex()
+                                       : createIndex(static_cast<int>(child.internalId()) - 1, 0);
     }
 
     int rowCount(const QModelIndex& above) const override {
         if (!above.isValid()) {
             return static_cast<int>(groups_.size());
         }
-        return above.internalId() == 0 ? static_cast<int>(groups_[static_cast<std::size_t>(above.row())].members.size()) : 0;
+        return above.internalId() == 0
+                   ? static_cast<int>(groups_[static_cast<std::size_t>(above.row())].members.size())
+                   : 0;
     }
 
     int columnCount(const QModelIndex& /*above*/) const override { return 1; }
 
     Qt::ItemFlags flags(const QModelIndex& at) const override {
-        return at.internalId() == 0 ? Qt::ItemIsEnabled
-                                    : Qt::ItemIsEnabled | Qt::ItemIsSelectable | Qt::ItemIsEditable | Qt::ItemNeverHasChildren;
+        return at.internalId() == 0
+                   ? Qt::ItemIsEnabled
+                   : Qt::ItemIsEnabled | Qt::ItemIsSelectable | Qt::ItemIsEditable | Qt::ItemNeverHasChildren;
     }
 
     QVariant data(const QModelIndex& at, int role) const override {
@@ -85,9 +90,12 @@ public:
             return {};
         }
         const Group& group = groups_[static_cast<std::size_t>(at.row())];
-        const QStringList titles{ObjectTree::tr("Bodies"),   ObjectTree::tr("Links"), ObjectTree::tr("Forces"),
-                                 ObjectTree::tr("Builders"), ObjectTree::tr("Heat"),  ObjectTree::tr("Control")};
-        return QStringLiteral("%1 (%2)").arg(titles.value(static_cast<int>(group.category))).arg(group.members.size());
+        const QStringList titles{ObjectTree::tr("Bodies"), ObjectTree::tr("Links"),
+                                 ObjectTree::tr("Forces"), ObjectTree::tr("Builders"),
+                                 ObjectTree::tr("Heat"),   ObjectTree::tr("Control")};
+        return QStringLiteral("%1 (%2)")
+            .arg(titles.value(static_cast<int>(group.category)))
+            .arg(group.members.size());
     }
 
     /// Renaming resets the model, which has to wait until the view has closed its editor.
@@ -156,7 +164,8 @@ void ObjectTree::showSelection() {
         rows.push_back(indexOf(id));
     }
     // Thousands of single rows would make every repaint slow, so neighbours form ranges.
-    std::ranges::sort(rows, {}, [](const QModelIndex& row) { return std::pair(row.internalId(), row.row()); });
+    std::ranges::sort(rows, {},
+                      [](const QModelIndex& row) { return std::pair(row.internalId(), row.row()); });
     QItemSelection selection;
     for (std::size_t first = 0, last = 0; first < rows.size(); first = ++last) {
         while (last + 1 < rows.size() && rows[last + 1] == rows[last].siblingAtRow(rows[last].row() + 1)) {

@@ -25,10 +25,14 @@ QString clockText(double time, double length) {
     if (scale >= hour && time >= 0) {
         const qint64 seconds = std::llround(time);
         const QString minutes = twoDigits(seconds / 60 % 60);
-        return scale > 3 * day ? Timeline::tr("%1 d %2:%3").arg(seconds / 86400).arg(twoDigits(seconds / 3600 % 24), minutes)
-                               : QStringLiteral("%1:%2:%3").arg(seconds / 3600).arg(minutes, twoDigits(seconds % 60));
+        return scale > 3 * day
+                   ? Timeline::tr("%1 d %2:%3")
+                         .arg(seconds / 86400)
+                         .arg(twoDigits(seconds / 3600 % 24), minutes)
+                   : QStringLiteral("%1:%2:%3").arg(seconds / 3600).arg(minutes, twoDigits(seconds % 60));
     }
-    return (scale < 0.01 ? QString::number(time, 'g', 3) : QString::number(time, 'f', scale < 1 ? 4 : 2)) + " s";
+    return (scale < 0.01 ? QString::number(time, 'g', 3) : QString::number(time, 'f', scale < 1 ? 4 : 2)) +
+           " s";
 }
 
 Timeline::Timeline(Playback& playback) : playback_(playback) {

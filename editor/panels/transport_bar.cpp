@@ -22,10 +22,12 @@ QString speedText(double speed) {
         return TransportBar::tr("Fastest");
     }
     if (speed >= 86400) {
-        return speed >= 100 * 86400 ? TransportBar::tr("%1 yr/s").arg(in(365.25 * 86400)) : TransportBar::tr("%1 d/s").arg(in(86400));
+        return speed >= 100 * 86400 ? TransportBar::tr("%1 yr/s").arg(in(365.25 * 86400))
+                                    : TransportBar::tr("%1 d/s").arg(in(86400));
     }
     if (speed >= 60) {
-        return speed >= 3600 ? TransportBar::tr("%1 h/s").arg(in(3600)) : TransportBar::tr("%1 min/s").arg(in(60));
+        return speed >= 3600 ? TransportBar::tr("%1 h/s").arg(in(3600))
+                             : TransportBar::tr("%1 min/s").arg(in(60));
     }
     return in(1) + QChar(0x00d7);
 }
@@ -33,7 +35,8 @@ QString speedText(double speed) {
 } // namespace
 
 TransportBar::TransportBar(Playback& playback, QWidget* parent)
-    : QWidget(parent), playback_(playback), clock_(plainLabel()), speed_(new QComboBox), achieved_(mutedLabel()) {
+    : QWidget(parent), playback_(playback), clock_(plainLabel()), speed_(new QComboBox),
+      achieved_(mutedLabel()) {
     makeActions();
     clock_->setObjectName("clock");
     clock_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -66,7 +69,8 @@ TransportBar::TransportBar(Playback& playback, QWidget* parent)
     layout->addWidget(speed_);
     layout->addWidget(achieved_);
 
-    connect(speed_, &QComboBox::activated, this, [this] { playback_.setSpeed(speed_->currentData().toDouble()); });
+    connect(speed_, &QComboBox::activated, this,
+            [this] { playback_.setSpeed(speed_->currentData().toDouble()); });
     connect(&playback, &Playback::stateChanged, this, &TransportBar::showState);
     connect(&playback, &Playback::recorded, this, &TransportBar::showState);
     connect(&playback, &Playback::frameChanged, this, &TransportBar::showTime);
@@ -78,13 +82,16 @@ void TransportBar::makeActions() {
         playback_.isPlaying() || playback_.isSeeking() ? playback_.pause() : playback_.play();
     });
     play_->setAutoRepeat(false);
-    makeStart_ = makeAction(this, "run.make_start", tr("&Make This Moment the Start"), "flag", {}, [this] { playback_.makeStart(); });
+    makeStart_ = makeAction(this, "run.make_start", tr("&Make This Moment the Start"), "flag", {},
+                            [this] { playback_.makeStart(); });
     addActions({
         play_,
         makeAction(this, "run.step", tr("&Step"), "step", Qt::Key_Period, [this] { playback_.step(); }),
         makeAction(this, "run.back", tr("Step &Back"), {}, Qt::Key_Comma, [this] { playback_.stepBack(); }),
-        makeAction(this, "run.reset", tr("&Reset"), "reset", Qt::CTRL | Qt::Key_R, [this] { playback_.reset(); }),
-        makeAction(this, "run.end", tr("Run to the &End"), {}, Qt::CTRL | Qt::Key_E, [this] { playback_.seek(playback_.endTime()); }),
+        makeAction(this, "run.reset", tr("&Reset"), "reset", Qt::CTRL | Qt::Key_R,
+                   [this] { playback_.reset(); }),
+        makeAction(this, "run.end", tr("Run to the &End"), {}, Qt::CTRL | Qt::Key_E,
+                   [this] { playback_.seek(playback_.endTime()); }),
         makeAction(this, "run.faster", tr("&Faster"), {}, Qt::Key_BracketRight, [this] { changeSpeed(1); }),
         makeAction(this, "run.slower", tr("S&lower"), {}, Qt::Key_BracketLeft, [this] { changeSpeed(-1); }),
         makeStart_,
@@ -99,8 +106,8 @@ void TransportBar::changeSpeed(int notches) {
 void TransportBar::listSpeeds() {
     if (speed_->findData(playback_.speed()) < 0) {
         speed_->clear();
-        for (const double speed : std::set<double>{0.01, 0.03, 0.1, 0.25, 0.5, 1, 2, 5, 15, 60, 600, 3600, 6 * 3600,
-                                                   86400, infinity, playback_.speed()}) {
+        for (const double speed : std::set<double>{0.01, 0.03, 0.1, 0.25, 0.5, 1, 2, 5, 15, 60, 600, 3600,
+                                                   6 * 3600, 86400, infinity, playback_.speed()}) {
             speed_->addItem(speedText(speed), speed);
         }
     }

@@ -44,7 +44,8 @@ public:
     bool isReady() const;
     const std::vector<LaneView>& lanes() const;
     /// A lane's kept frames from a time up to the shown one, oldest first and evenly thinned to `most`.
-    std::vector<std::shared_ptr<const Frame>> framesSince(std::size_t lane, double time, std::size_t most) const;
+    std::vector<std::shared_ptr<const Frame>> framesSince(std::size_t lane, double time,
+                                                          std::size_t most) const;
 
     double startTime() const;
     double endTime() const;

@@ -19,13 +19,15 @@ fs::path beside(fs::path copy, const char* extension) { return copy.replace_exte
 } // namespace
 
 Autosave::Autosave(Document& document, const fs::path& folder)
-    : document_(document), copy_(folder / (QUuid::createUuid().toString(QUuid::Id128).toStdString() + ".joule")),
+    : document_(document),
+      copy_(folder / (QUuid::createUuid().toString(QUuid::Id128).toStdString() + ".joule")),
       lock_(pathText(beside(copy_, ".lock"))) {
     timer_.setSingleShot(true);
     timer_.setInterval(delayMilliseconds);
     connect(&timer_, &QTimer::timeout, this, &Autosave::write);
     connect(&document, &Document::changed, this, &Autosave::follow);
-    connect(&document, &Document::fileStateChanged, this, [this] { document_.isModified() ? follow() : discard(copy_); });
+    connect(&document, &Document::fileStateChanged, this,
+            [this] { document_.isModified() ? follow() : discard(copy_); });
 }
 
 Autosave::~Autosave() { discard(copy_); }
@@ -50,20 +52,23 @@ void Autosave::write() {
         failing_ = false;
     } catch (const std::runtime_error& error) {
         if (!std::exchange(failing_, true)) {
-            emit failed(tr("Autosave does not work, so save your work yourself: %1").arg(toText(error.what())));
+            emit failed(
+                tr("Autosave does not work, so save your work yourself: %1").arg(toText(error.what())));
         }
     }
 }
 
 std::vector<Autosave::Orphan> Autosave::orphans() const {
     std::vector<Orphan> found;
-    for (const QFileInfo& file : QDir(copy_.parent_path()).entryInfoList({"*.joule"}, QDir::Files, QDir::Time)) {
+    for (const QFileInfo& file :
+         QDir(copy_.parent_path()).entryInfoList({"*.joule"}, QDir::Files, QDir::Time)) {
         const fs::path copy = file.filesystemFilePath();
         QLockFile lock(pathText(beside(copy, ".lock")));
         lock.setStaleLockTime(0); // stale only if its process is gone
         if (lock.tryLock()) {
             QFile origin(beside(copy, ".origin"));
-            const std::string original = origin.open(QIODevice::ReadOnly) ? origin.readAll().toStdString() : "";
+            const std::string original =
+                origin.open(QIODevice::ReadOnly) ? origin.readAll().toStdString() : "";
             found.push_back({.copy = copy, .original = original, .written = file.lastModified()});
         }
     }

@@ -38,7 +38,8 @@ void dropBullet(Scene& scene) {
 
 /// Beside the selection, so that pasting again and again makes a row.
 void paste(Document& document) {
-    document.paste(QGuiApplication::clipboard()->text(), offsetBeside(document.scene(), document.selection()));
+    document.paste(QGuiApplication::clipboard()->text(),
+                   offsetBeside(document.scene(), document.selection()));
 }
 
 void copy(Document& document) { QGuiApplication::clipboard()->setText(document.copy(document.selection())); }
@@ -54,26 +55,31 @@ void selectAll(Document& document) {
 QList<QAction*> makeSelectionActions(Document& document, QObject* owner) {
     const auto selected = [&document] { return document.selection(); }; // a copy, since edits change it
     const QList<QAction*> actions{
-        makeAction(owner, "edit.cut", tr("Cu&t"), "cut", QKeySequence::Cut, [&document, selected] {
-            copy(document);
-            document.remove(selected());
-        }),
-        makeAction(owner, "edit.copy", tr("&Copy"), "copy", QKeySequence::Copy, [&document] { copy(document); }),
-        makeAction(owner, "edit.paste", tr("&Paste"), "paste", QKeySequence::Paste, [&document] { paste(document); }),
+        makeAction(owner, "edit.cut", tr("Cu&t"), "cut", QKeySequence::Cut,
+                   [&document, selected] {
+                       copy(document);
+                       document.remove(selected());
+                   }),
+        makeAction(owner, "edit.copy", tr("&Copy"), "copy", QKeySequence::Copy,
+                   [&document] { copy(document); }),
+        makeAction(owner, "edit.paste", tr("&Paste"), "paste", QKeySequence::Paste,
+                   [&document] { paste(document); }),
         makeAction(owner, "edit.duplicate", tr("D&uplicate"), "duplicate", Qt::CTRL | Qt::Key_D,
                    [&document, selected] { document.duplicate(selected()); }),
         makeAction(owner, "edit.delete", tr("&Delete"), "remove", Qt::Key_Delete,
                    [&document, selected] { document.remove(selected()); }),
         makeAction(owner, "edit.break_apart", tr("&Break Apart"), {}, {},
                    [&document, selected] { document.breakApart(selected().front()); }),
-        makeAction(owner, "edit.select_all", tr("Select &All"), {}, QKeySequence::SelectAll, [&document] { selectAll(document); }),
+        makeAction(owner, "edit.select_all", tr("Select &All"), {}, QKeySequence::SelectAll,
+                   [&document] { selectAll(document); }),
     };
     const auto enable = [&document, actions] {
         const Document::Ids& ids = document.selection();
         const Object* single = ids.size() == 1 ? document.find(ids.front()) : nullptr;
         for (QAction* action : actions) {
             if (action->objectName() == "edit.break_apart") {
-                action->setEnabled(single != nullptr && (single->is("gas") || single->type->expand != nullptr));
+                action->setEnabled(single != nullptr &&
+                                   (single->is("gas") || single->type->expand != nullptr));
             } else if (action->objectName() != "edit.paste" && action->objectName() != "edit.select_all") {
                 action->setEnabled(!ids.empty());
             }
@@ -86,14 +92,16 @@ QList<QAction*> makeSelectionActions(Document& document, QObject* owner) {
 
 QAction* makeCompareAction(Document& document, const Engines& engines, QObject* owner) {
     const auto compares = [&document] { return std::ranges::any_of(lanesOf(document.scene()), runsBullet); };
-    QAction* action = makeAction(owner, "run.compare", tr("&Compare with Bullet"), "compare", Qt::CTRL | Qt::Key_B,
-                                 [&document, &engines, compares] {
-        if (compares()) {
-            document.edit(tr("Stop comparing with Bullet"), dropBullet);
-        } else {
-            document.edit(tr("Compare with Bullet"), [&](Scene& scene) { setLanes(scene, withBullet(scene, engines)); });
-        }
-    });
+    QAction* action = makeAction(owner, "run.compare", tr("&Compare with Bullet"), "compare",
+                                 Qt::CTRL | Qt::Key_B, [&document, &engines, compares] {
+                                     if (compares()) {
+                                         document.edit(tr("Stop comparing with Bullet"), dropBullet);
+                                     } else {
+                                         document.edit(tr("Compare with Bullet"), [&](Scene& scene) {
+                                             setLanes(scene, withBullet(scene, engines));
+                                         });
+                                     }
+                                 });
     action->setCheckable(true);
     if (engines.find("bullet") == nullptr) {
         action->setEnabled(false);

@@ -20,7 +20,8 @@ QString titleFromName(const QFileInfo& entry) {
 
 QString titleIn(const QFileInfo& file) {
     try {
-        const QString title = toText(parseJson(decodeText(readBytes(file.filesystemFilePath())))["title"].text());
+        const QString title =
+            toText(parseJson(decodeText(readBytes(file.filesystemFilePath())))["title"].text());
         return title.isEmpty() ? titleFromName(file) : title;
     } catch (const InputError&) {
         return titleFromName(file); // opening it will say what is wrong
@@ -31,9 +32,11 @@ QString titleIn(const QFileInfo& file) {
 
 std::vector<Chapter> exampleChapters() {
     std::vector<Chapter> chapters;
-    for (const QFileInfo& folder : examplesFolder().entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
+    for (const QFileInfo& folder :
+         examplesFolder().entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
         Chapter chapter{.title = titleFromName(folder)};
-        for (const QFileInfo& file : QDir(folder.filePath()).entryInfoList({"*.joule"}, QDir::Files, QDir::Name)) {
+        for (const QFileInfo& file :
+             QDir(folder.filePath()).entryInfoList({"*.joule"}, QDir::Files, QDir::Name)) {
             chapter.examples.push_back({.file = file.filesystemFilePath(), .title = titleIn(file)});
         }
         if (!chapter.examples.empty()) {

@@ -84,7 +84,8 @@ bool Files::attempt(const QString& failure, const std::function<void()>& action)
 
 void Files::listLosses(const QString& heading, const std::vector<std::string>& losses) {
     QStringList lines{heading};
-    std::ranges::transform(losses, std::back_inserter(lines), [](const std::string& loss) { return toText(loss); });
+    std::ranges::transform(losses, std::back_inserter(lines),
+                           [](const std::string& loss) { return toText(loss); });
     if (!losses.empty()) {
         notices_.post({.topic = topic, .text = lines.join('\n')});
     }
@@ -148,8 +149,9 @@ QString Files::askWhere(const QString& title, const QStringList& filters, const 
 }
 
 bool Files::saveTo(const fs::path& file) {
-    const bool saved = attempt(tr("The scene could not be saved. Your work is still open; Save As can put it elsewhere."),
-                               [&] { document_.save(file); });
+    const bool saved =
+        attempt(tr("The scene could not be saved. Your work is still open; Save As can put it elsewhere."),
+                [&] { document_.save(file); });
     if (saved) {
         remember(file);
     }
@@ -215,7 +217,8 @@ void Files::offerRecovery() {
     }
     const Autosave::Orphan& orphan = orphans.front();
     const auto recover = [this, orphan] {
-        if (mayDiscard() && !attempt(tr("The work could not be recovered."), [&] { autosave_.recover(orphan); })) {
+        if (mayDiscard() &&
+            !attempt(tr("The work could not be recovered."), [&] { autosave_.recover(orphan); })) {
             return;
         }
         offerRecovery();
@@ -225,10 +228,11 @@ void Files::offerRecovery() {
         offerRecovery();
     };
     const QString what = orphan.original.empty() ? tr("a new scene") : pathText(orphan.original.filename());
-    notices_.post({.topic = "notice:recovery",
-                   .text = tr("Joule ended before your changes to %1 were saved (%2).")
-                               .arg(what, QLocale().toString(orphan.written, QLocale::ShortFormat)),
-                   .choices = {{.text = tr("Recover"), .act = recover}, {.text = tr("Discard"), .act = discard}}});
+    notices_.post(
+        {.topic = "notice:recovery",
+         .text = tr("Joule ended before your changes to %1 were saved (%2).")
+                     .arg(what, QLocale().toString(orphan.written, QLocale::ShortFormat)),
+         .choices = {{.text = tr("Recover"), .act = recover}, {.text = tr("Discard"), .act = discard}}});
 }
 
 } // namespace joule::editor

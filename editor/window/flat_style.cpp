@@ -7,14 +7,17 @@
 namespace joule::editor {
 namespace {
 
-bool is(const QWidget* widget, const char* property) { return widget != nullptr && widget->property(property).toBool(); }
+bool is(const QWidget* widget, const char* property) {
+    return widget != nullptr && widget->property(property).toBool();
+}
 
 QColor faded(QColor colour, float opacity) {
     colour.setAlphaF(opacity);
     return colour;
 }
 
-void drawPlate(QPainter* painter, const QRectF& area, const QColor& fill, const QColor& edge, double radius = 4) {
+void drawPlate(QPainter* painter, const QRectF& area, const QColor& fill, const QColor& edge,
+               double radius = 4) {
     painter->save();
     painter->setRenderHint(QPainter::Antialiasing);
     painter->setPen(edge);
@@ -52,7 +55,8 @@ void drawTab(const QStyleOption& option, QPainter* painter, bool segmented) {
             drawPlate(painter, area.adjusted(2, 2, -2, -2), palette.button().color(), palette.mid().color());
         }
     } else if (selected || option.state.testFlag(QStyle::State_MouseOver)) {
-        painter->fillRect(area.left() + 4, area.bottom() - 1, area.width() - 8, 2, selected ? palette.highlight() : palette.dark());
+        painter->fillRect(area.left() + 4, area.bottom() - 1, area.width() - 8, 2,
+                          selected ? palette.highlight() : palette.dark());
     }
 }
 
@@ -65,14 +69,16 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
     switch (element) {
     case PE_PanelButtonCommand: {
         const auto* button = qstyleoption_cast<const QStyleOptionButton*>(option);
-        drawButton(*option, painter, button != nullptr && button->features.testFlag(QStyleOptionButton::Flat), is(widget, "primary"));
+        drawButton(*option, painter, button != nullptr && button->features.testFlag(QStyleOptionButton::Flat),
+                   is(widget, "primary"));
         return;
     }
     case PE_PanelButtonTool:
         drawButton(*option, painter, option->state.testFlag(State_AutoRaise), false);
         return;
     case PE_PanelLineEdit:
-        if (const auto* frame = qstyleoption_cast<const QStyleOptionFrame*>(option); frame != nullptr && frame->lineWidth > 0) {
+        if (const auto* frame = qstyleoption_cast<const QStyleOptionFrame*>(option);
+            frame != nullptr && frame->lineWidth > 0) {
             drawPlate(painter, area, palette.base().color(),
                       (option->state.testFlag(State_HasFocus) ? palette.highlight() : palette.mid()).color());
             return;
@@ -81,10 +87,13 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
     case PE_IndicatorCheckBox:
         if (!option->state.testFlag(State_Sunken)) {
             const bool marked = option->state.testAnyFlags(State_On | State_NoChange);
-            const QColor accent = (option->state.testFlag(State_Enabled) ? palette.highlight() : palette.dark()).color();
+            const QColor accent =
+                (option->state.testFlag(State_Enabled) ? palette.highlight() : palette.dark()).color();
             drawPlate(painter, area, marked ? accent : palette.base().color(),
                       marked || option->state.testFlag(State_HasFocus) ? accent : palette.dark().color(), 3);
-            const auto at = [&](double x, double y) { return QPointF(area.x() + x * area.width(), area.y() + y * area.height()); };
+            const auto at = [&](double x, double y) {
+                return QPointF(area.x() + x * area.width(), area.y() + y * area.height());
+            };
             const double dip = option->state.testFlag(State_On) ? 0.2 : 0;
             painter->save();
             painter->setRenderHint(QPainter::Antialiasing);
@@ -121,7 +130,8 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
         drawTab(*option, painter, is(widget, "segmented"));
     } else if (element == CE_ToolBar) {
         painter->fillRect(area.left(), area.bottom(), area.width(), 1, option->palette.mid());
-    } else if (element == CE_PushButtonLabel && is(widget, "primary") && option->state.testFlag(State_Enabled)) {
+    } else if (element == CE_PushButtonLabel && is(widget, "primary") &&
+               option->state.testFlag(State_Enabled)) {
         QStyleOptionButton label = *qstyleoption_cast<const QStyleOptionButton*>(option);
         label.palette.setBrush(QPalette::ButtonText, label.palette.highlightedText());
         QProxyStyle::drawControl(element, &label, painter, widget);
@@ -135,8 +145,10 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
     const QPalette& palette = option->palette;
     if (control == CC_ScrollBar) {
         painter->fillRect(option->rect, palette.window());
-        const QColor thumb = (option->state.testFlag(State_MouseOver) ? palette.placeholderText() : palette.dark()).color();
-        drawPlate(painter, subControlRect(control, option, SC_ScrollBarSlider, widget).adjusted(2, 2, -2, -2), thumb, thumb, 3);
+        const QColor thumb =
+            (option->state.testFlag(State_MouseOver) ? palette.placeholderText() : palette.dark()).color();
+        drawPlate(painter, subControlRect(control, option, SC_ScrollBarSlider, widget).adjusted(2, 2, -2, -2),
+                  thumb, thumb, 3);
     } else {
         QProxyStyle::drawComplexControl(control, option, painter, widget);
     }
@@ -182,7 +194,8 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const
 
 int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                          QStyleHintReturn* result) const {
-    if (hint == SH_DialogButtonBox_ButtonsHaveIcons || hint == SH_EtchDisabledText || hint == SH_ComboBox_Popup) {
+    if (hint == SH_DialogButtonBox_ButtonsHaveIcons || hint == SH_EtchDisabledText ||
+        hint == SH_ComboBox_Popup) {
         return 0;
     }
     return QProxyStyle::styleHint(hint, option, widget, result);

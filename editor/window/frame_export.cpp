@@ -12,8 +12,9 @@ namespace joule::editor {
 FrameExport::FrameExport(Playback& playback, SceneView& view, QString stem, QWidget* parent)
     : QProgressDialog(parent), playback_(playback), view_(view), stem_(std::move(stem)) {
     constexpr double secondsOfFastestFilm = 10;
-    const double seconds = std::isinf(playback.speed()) ? secondsOfFastestFilm
-                                                        : (playback.endTime() - playback.startTime()) / playback.speed();
+    const double seconds = std::isinf(playback.speed())
+                               ? secondsOfFastestFilm
+                               : (playback.endTime() - playback.startTime()) / playback.speed();
     last_ = static_cast<int>(std::clamp(std::round(seconds * framesPerSecond), 1.0, mostFrames - 1.0));
     setWindowTitle(tr("Export Frames"));
     setLabelText(tr("Writing %1 frames…").arg(last_ + 1));
@@ -40,7 +41,8 @@ void FrameExport::capture() {
     } else if (playback_.isBusy()) {
         timer_.start();
     } else {
-        QImageWriter writer(QStringLiteral("%1-%2.png").arg(stem_, QString::number(next_).rightJustified(4, '0')));
+        QImageWriter writer(
+            QStringLiteral("%1-%2.png").arg(stem_, QString::number(next_).rightJustified(4, '0')));
         if (writer.write(view_.image())) {
             setValue(next_++);
             seek();

@@ -47,10 +47,12 @@ MainWindow::MainWindow(Plugins& plugins)
     makeActivitiesMenu();
     makeHelpMenu();
     makeToolBar();
-    start_ = new StartPage({action("file.new"), action("file.open"), action("help.welcome"), action("file.back")});
+    start_ =
+        new StartPage({action("file.new"), action("file.open"), action("help.welcome"), action("file.back")});
     pages_->addWidget(start_);
 
-    connect(start_, &StartPage::chosen, this, [this](const std::filesystem::path& file) { files_.open(file); });
+    connect(start_, &StartPage::chosen, this,
+            [this](const std::filesystem::path& file) { files_.open(file); });
     connect(&document_, &Document::fileStateChanged, this, &MainWindow::showTitle);
     connect(&document_, &Document::changed, this, [this](const Changes& changes) {
         if (changes.replaced) {
@@ -61,11 +63,15 @@ MainWindow::MainWindow(Plugins& plugins)
         showTitle();
     });
     // A field that is left with Enter hands the keyboard back to the view.
-    connect(qApp, &QApplication::focusChanged, this, [this](QWidget* before, QWidget* now) {
-        if (now == nullptr && before != nullptr && isActiveWindow() && workspace_->isVisible() && focusWidget() == nullptr) {
-            workspace_->view().setFocus();
-        }
-    }, Qt::QueuedConnection);
+    connect(
+        qApp, &QApplication::focusChanged, this,
+        [this](QWidget* before, QWidget* now) {
+            if (now == nullptr && before != nullptr && isActiveWindow() && workspace_->isVisible() &&
+                focusWidget() == nullptr) {
+                workspace_->view().setFocus();
+            }
+        },
+        Qt::QueuedConnection);
 
     const QSettings settings;
     if (!restoreGeometry(settings.value("geometry").toByteArray())) {
@@ -124,7 +130,8 @@ void MainWindow::showPluginProblems() {
 bool MainWindow::event(QEvent* event) {
     // Space plays, unless the user has come to a button with Tab and means to press it.
     if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Space &&
-        testAttribute(Qt::WA_KeyboardFocusChange) && qobject_cast<QAbstractButton*>(focusWidget()) != nullptr) {
+        testAttribute(Qt::WA_KeyboardFocusChange) &&
+        qobject_cast<QAbstractButton*>(focusWidget()) != nullptr) {
         event->accept();
         return true;
     }

@@ -33,7 +33,8 @@ void fillLater(QMenu* menu, const std::function<void()>& fill) {
 
 void addThemes(QMenu& menu) {
     auto* group = new QActionGroup(&menu);
-    const QStringList titles{MainWindow::tr("As the &System"), MainWindow::tr("&Light"), MainWindow::tr("&Dark")};
+    const QStringList titles{MainWindow::tr("As the &System"), MainWindow::tr("&Light"),
+                             MainWindow::tr("&Dark")};
     const QStringList names{"system", "light", "dark"};
     const qsizetype chosen = std::max<qsizetype>(names.indexOf(QSettings().value("theme").toString()), 0);
     for (qsizetype i = 0; i < names.size(); ++i) {
@@ -54,11 +55,13 @@ void addThemes(QMenu& menu) {
 void MainWindow::makeFileMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&File"));
     menu->addActions({
-        makeAction(this, "file.new", tr("&New Scene"), "new", QKeySequence::New, [this] { files_.adopt({}); }),
-        makeAction(this, "file.open", tr("&Open…"), "open", QKeySequence::Open, [this] {
-            files_.chooseAndOpen();
-            showPluginProblems();
-        }),
+        makeAction(this, "file.new", tr("&New Scene"), "new", QKeySequence::New,
+                   [this] { files_.adopt({}); }),
+        makeAction(this, "file.open", tr("&Open…"), "open", QKeySequence::Open,
+                   [this] {
+                       files_.chooseAndOpen();
+                       showPluginProblems();
+                   }),
     });
     QMenu* recent = menu->addMenu(tr("Open &Recent"));
     connect(menu, &QMenu::aboutToShow, this, [this, recent] {
@@ -68,30 +71,37 @@ void MainWindow::makeFileMenu() {
         }
         recent->setEnabled(!recent->isEmpty());
     });
-    menu->addAction(makeAction(this, "file.start", tr("Start &Page"), "home", Qt::ALT | Qt::Key_Home, [this] { showStartPage(true); }));
+    menu->addAction(makeAction(this, "file.start", tr("Start &Page"), "home", Qt::ALT | Qt::Key_Home,
+                               [this] { showStartPage(true); }));
     makeAction(this, "file.back", tr("Back to the Scene"), {}, {}, [this] { showStartPage(false); });
     menu->addSeparator();
     menu->addActions({
         makeAction(this, "file.save", tr("&Save"), "save", QKeySequence::Save, [this] { files_.save(); }),
-        makeAction(this, "file.save_as", tr("Save &As…"), {}, Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { files_.saveAs(); }),
+        makeAction(this, "file.save_as", tr("Save &As…"), {}, Qt::CTRL | Qt::SHIFT | Qt::Key_S,
+                   [this] { files_.saveAs(); }),
     });
     sceneMenus_ << menu->addMenu(icon("export"), tr("&Export"));
     makeExportMenu(*sceneMenus_.back());
     menu->addSeparator();
-    menu->addAction(makeAction(this, "file.quit", tr("&Quit"), {}, Qt::CTRL | Qt::Key_Q, [this] { close(); }));
+    menu->addAction(
+        makeAction(this, "file.quit", tr("&Quit"), {}, Qt::CTRL | Qt::Key_Q, [this] { close(); }));
 }
 
 void MainWindow::makeExportMenu(QMenu& menu) {
     const auto exportView = [this] {
-        const QString file = files_.askWhere(tr("Export View"), {tr("PNG image (*.png)"), tr("SVG drawing (*.svg)")}, "png");
+        const QString file =
+            files_.askWhere(tr("Export View"), {tr("PNG image (*.png)"), tr("SVG drawing (*.svg)")}, "png");
         if (!file.isEmpty()) {
-            files_.attempt(tr("The view could not be exported."), [&] { workspace_->view().exportPicture(file); });
+            files_.attempt(tr("The view could not be exported."),
+                           [&] { workspace_->view().exportPicture(file); });
         }
     };
     const auto exportFrames = [this] {
-        const QFileInfo file(files_.askWhere(tr("Export Frames"), {tr("Numbered PNG images (*.png)")}, "png"));
+        const QFileInfo file(
+            files_.askWhere(tr("Export Frames"), {tr("Numbered PNG images (*.png)")}, "png"));
         if (!file.filePath().isEmpty()) {
-            auto* job = new FrameExport(playback_, workspace_->view(), file.path() + '/' + file.completeBaseName(), this);
+            auto* job = new FrameExport(playback_, workspace_->view(),
+                                        file.path() + '/' + file.completeBaseName(), this);
             connect(job, &FrameExport::ended, this, [this](const QString& message, bool failed) {
                 notices_->post({.topic = "notice:file", .text = message, .isError = failed});
             });
@@ -100,9 +110,12 @@ void MainWindow::makeExportMenu(QMenu& menu) {
     menu.addActions({
         makeAction(this, "export.view", tr("&View as PNG or SVG…"), {}, {}, exportView),
         makeAction(this, "export.frames", tr("Run as &Frames…"), {}, {}, exportFrames),
-        makeAction(this, "export.charts", tr("&Charts…"), {}, {}, [this] { workspace_->charts().exportCharts(); }),
-        makeAction(this, "export.data", tr("Recorded &Data as CSV…"), {}, {}, [this] { workspace_->charts().exportData(); }),
-        makeAction(this, "export.scene", tr("&Scene in Another Format…"), {}, {}, [this] { files_.exportScene(); }),
+        makeAction(this, "export.charts", tr("&Charts…"), {}, {},
+                   [this] { workspace_->charts().exportCharts(); }),
+        makeAction(this, "export.data", tr("Recorded &Data as CSV…"), {}, {},
+                   [this] { workspace_->charts().exportData(); }),
+        makeAction(this, "export.scene", tr("&Scene in Another Format…"), {}, {},
+                   [this] { files_.exportScene(); }),
     });
 }
 
@@ -110,8 +123,10 @@ void MainWindow::makeEditMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Edit"));
     sceneMenus_ << menu;
     QUndoStack* history = &document_.undoStack();
-    QAction* undo = makeAction(this, "edit.undo", tr("&Undo"), "undo", QKeySequence::Undo, [history] { history->undo(); });
-    QAction* redo = makeAction(this, "edit.redo", tr("&Redo"), "redo", Qt::CTRL | Qt::SHIFT | Qt::Key_Z, [history] { history->redo(); });
+    QAction* undo = makeAction(this, "edit.undo", tr("&Undo"), "undo", QKeySequence::Undo,
+                               [history] { history->undo(); });
+    QAction* redo = makeAction(this, "edit.redo", tr("&Redo"), "redo", Qt::CTRL | Qt::SHIFT | Qt::Key_Z,
+                               [history] { history->redo(); });
     redo->setShortcuts({redo->shortcut(), Qt::CTRL | Qt::Key_Y});
     const auto follow = [=] {
         undo->setEnabled(history->canUndo());
@@ -129,7 +144,8 @@ void MainWindow::makeEditMenu() {
         workspace_->inspector().startRenaming();
     });
     rename->setEnabled(false);
-    connect(&document_, &Document::selectionChanged, rename, [this, rename] { rename->setEnabled(document_.selection().size() == 1); });
+    connect(&document_, &Document::selectionChanged, rename,
+            [this, rename] { rename->setEnabled(document_.selection().size() == 1); });
     const QList<QAction*> onSelection = makeSelectionActions(document_, this) << rename;
     menu->addActions(onSelection);
     workspace_->view().addActions(onSelection);
@@ -160,8 +176,9 @@ void MainWindow::makeViewMenu() {
         menu->addAction(dock->toggleViewAction());
     }
     menu->addSeparator();
-    QAction* movable = makeAction(this, "window.movable", tr("&Movable Panels"), {}, {},
-                                  [this] { workspace_->setPanelsMovable(action("window.movable")->isChecked()); });
+    QAction* movable = makeAction(this, "window.movable", tr("&Movable Panels"), {}, {}, [this] {
+        workspace_->setPanelsMovable(action("window.movable")->isChecked());
+    });
     QAction* present = makeAction(this, "window.present", tr("&Present"), {}, Qt::Key_F11, [this] {
         const bool presenting = action("window.present")->isChecked();
         workspace_->setPresenting(presenting);
@@ -169,7 +186,10 @@ void MainWindow::makeViewMenu() {
     });
     movable->setCheckable(true);
     present->setCheckable(true);
-    menu->addActions({movable, makeAction(this, "window.reset", tr("&Reset Layout"), {}, {}, [this] { workspace_->resetLayout(); }), present});
+    menu->addActions(
+        {movable,
+         makeAction(this, "window.reset", tr("&Reset Layout"), {}, {}, [this] { workspace_->resetLayout(); }),
+         present});
     menu->addSeparator();
     addThemes(*menu->addMenu(tr("&Colours")));
 }
@@ -189,7 +209,8 @@ void MainWindow::makeExamplesMenu() {
         for (const Chapter& chapter : exampleChapters()) {
             QMenu* examples = menu->addMenu(literal(chapter.title));
             for (const Example& example : chapter.examples) {
-                examples->addAction(literal(example.title), this, [this, file = example.file] { files_.open(file); });
+                examples->addAction(literal(example.title), this,
+                                    [this, file = example.file] { files_.open(file); });
             }
         }
     });
@@ -199,11 +220,12 @@ void MainWindow::makeActivitiesMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Activities"));
     menu->setObjectName("menu.activities");
     menu->setToolTipsVisible(true);
-    const ActivityHost host{.openScene = [this](const Scene& scene) {
-                                raise();
-                                activateWindow();
-                                files_.adopt(scene);
-                            },
+    const ActivityHost host{.openScene =
+                                [this](const Scene& scene) {
+                                    raise();
+                                    activateWindow();
+                                    files_.adopt(scene);
+                                },
                             .userFolder = userFolder()};
     fillLater(menu, [this, menu, host] {
         for (const ActivityPlugin* activity : plugins_.activities()) {
@@ -226,14 +248,19 @@ void MainWindow::makeActivitiesMenu() {
 
 void MainWindow::makeHelpMenu() {
     const auto about = [this] {
-        QMessageBox::about(this, tr("About Joule"),
-                           tr("Joule %1\n\nA scene editor and physics lab: mechanics, heat and control, with any two "
-                              "ways of solving a scene side by side.\n\nBuilt with Qt %2.").arg(toText(version()), qVersion()));
+        QMessageBox::about(
+            this, tr("About Joule"),
+            tr("Joule %1\n\nA scene editor and physics lab: mechanics, heat and control, with any two "
+               "ways of solving a scene side by side.\n\nBuilt with Qt %2.")
+                .arg(toText(version()), qVersion()));
     };
-    menuBar()->addMenu(tr("&Help"))->addActions({
-        makeAction(this, "help.welcome", tr("&Welcome Scene"), {}, Qt::Key_F1, [this] { files_.open(welcomeScene()); }),
-        makeAction(this, "help.about", tr("&About Joule"), {}, {}, about),
-    });
+    menuBar()
+        ->addMenu(tr("&Help"))
+        ->addActions({
+            makeAction(this, "help.welcome", tr("&Welcome Scene"), {}, Qt::Key_F1,
+                       [this] { files_.open(welcomeScene()); }),
+            makeAction(this, "help.about", tr("&About Joule"), {}, {}, about),
+        });
 }
 
 void MainWindow::makeToolBar() {
@@ -252,7 +279,8 @@ void MainWindow::makeToolBar() {
     bar->addAction(action("run.compare"));
     for (QAction* shown : bar->actions()) {
         if (auto* button = qobject_cast<QToolButton*>(bar->widgetForAction(shown))) {
-            button->setPopupMode(shown->menu() != nullptr ? QToolButton::InstantPopup : QToolButton::DelayedPopup);
+            button->setPopupMode(shown->menu() != nullptr ? QToolButton::InstantPopup
+                                                          : QToolButton::DelayedPopup);
         }
     }
     auto* compare = qobject_cast<QToolButton*>(bar->widgetForAction(action("run.compare")));

@@ -53,7 +53,8 @@ protected:
         const bool lit = underMouse() || hasFocus();
         painter.strokePath(outline, QPen(lit ? palette().highlight() : palette().mid(), 1));
         painter.setPen(palette().color(lit ? QPalette::Link : QPalette::WindowText));
-        painter.drawText(rect().adjusted(9, pictureSize.height() + 2, -6, -2), Qt::AlignVCenter | Qt::TextWordWrap, text());
+        painter.drawText(rect().adjusted(9, pictureSize.height() + 2, -6, -2),
+                         Qt::AlignVCenter | Qt::TextWordWrap, text());
     }
 
 private:
@@ -151,7 +152,8 @@ void StartPage::setRecentFiles(const QStringList& files) {
     for (const QString& file : files) {
         QToolButton* button = iconButton("open", plainTip(file));
         button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-        button->setText(literal(fontMetrics().elidedText(QFileInfo(file).fileName(), Qt::ElideMiddle, sideWidth - 90)));
+        button->setText(
+            literal(fontMetrics().elidedText(QFileInfo(file).fileName(), Qt::ElideMiddle, sideWidth - 90)));
         button->setAccessibleName(file);
         connect(button, &QToolButton::clicked, this, [this, file] { emit chosen(toPath(file)); });
         recent_->addWidget(button);

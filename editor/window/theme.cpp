@@ -15,7 +15,8 @@ QPalette paletteOf(bool dark) {
     const QColor base = pick(0xffffff, 0x1c1f24);
     const QColor accent = pick(0x1673c4, 0x3d8fdb);
     QPalette palette(pick(0xffffff, 0x333841), window);
-    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+    for (const auto role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
         palette.setColor(role, text);
         palette.setColor(QPalette::Disabled, role, pick(0xa3abb6, 0x69717d));
     }

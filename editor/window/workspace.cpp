@@ -97,7 +97,8 @@ void Workspace::resetLayout() {
     place(Qt::RightDockWidgetArea, {"inspector", "notes", "lanes"});
     place(Qt::BottomDockWidgetArea, {"charts", "scorecard"});
     resizeDocks({dock("palette"), dock("inspector")},
-                {dock("palette")->widget()->sizeHint().width(), inspector_->sizeHint().width()}, Qt::Horizontal);
+                {dock("palette")->widget()->sizeHint().width(), inspector_->sizeHint().width()},
+                Qt::Horizontal);
     resizeDocks({dock("palette"), dock("objects"), dock("charts")}, {430, 190, 245}, Qt::Vertical);
 }
 
@@ -124,7 +125,9 @@ void Workspace::setPresenting(bool presenting) {
     }
 }
 
-QByteArray Workspace::arrangement() const { return beforePresenting_.isEmpty() ? saveState() : beforePresenting_; }
+QByteArray Workspace::arrangement() const {
+    return beforePresenting_.isEmpty() ? saveState() : beforePresenting_;
+}
 
 void Workspace::makeStatusBar() {
     hint_->setObjectName("status:hint");
@@ -137,7 +140,9 @@ void Workspace::makeStatusBar() {
     statusBar()->addWidget(hint_, 1);
     statusBar()->addPermanentWidget(method_);
 
-    const auto tell = [this](const QString& message) { statusBar()->showMessage(message, messageMilliseconds); };
+    const auto tell = [this](const QString& message) {
+        statusBar()->showMessage(message, messageMilliseconds);
+    };
     connect(view_, &SceneView::hintChanged, hint_, &QLabel::setText);
     connect(&document_, &Document::refused, this, tell);
     connect(&document_, &Document::changed, statusBar(), &QStatusBar::clearMessage);

@@ -62,7 +62,8 @@ class SignalField : public NumberField {
 public:
     SignalField(const Row& signal, const FieldContext& shared)
         : NumberField(signal, shared), form_(addCombo(signal.path + ":form")) {
-        form_->addItems({tr("constant"), tr("steps"), tr("ramps"), tr("sine"), tr("file"), tr("wire"), tr("noisy")});
+        form_->addItems(
+            {tr("constant"), tr("steps"), tr("ramps"), tr("sine"), tr("file"), tr("wire"), tr("noisy")});
         connect(form_, &QComboBox::activated, this, [this](int index) {
             const std::string form = index == 0 ? "" : offeredForms()[static_cast<std::size_t>(index - 1)];
             draft().change(row().path, [form, fallback = property().fallback](const Value& present) {
