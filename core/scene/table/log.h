@@ -1,26 +1,12 @@
 #pragma once
 
 #include "core/scene/signal.h"
-#include "core/scene/table/row_times.h"
+#include "core/scene/table/log_options.h"
 
 #include <optional>
-#include <string>
 #include <vector>
 
 namespace joule {
-
-/// What settles the ambiguities of a table with a time in it.
-struct LogOptions {
-    TableOptions table{};
-    table::TimeOptions time{};
-    std::string timeColumn{};
-    std::string sensor{};
-    /// The longest stretch without a reading that is bridged, s; by default it follows the rows' spacing.
-    std::optional<double> maxGap{};
-};
-
-/// From a record that declares `tableSignalProperties`.
-LogOptions logOptionsOf(const Record& signal);
 
 /// The rows of one sensor, from the oldest to the newest, and their times.
 class Log {

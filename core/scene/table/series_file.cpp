@@ -17,18 +17,13 @@ using namespace table;
 
 namespace {
 
-/// A column is named by a text or by a number.
-std::string typedText(const Value& value) {
-    return value.isNumber() ? formatNumber(value.number()) : value.text();
-}
-
 /// A `gain` turns one quantity into another, such as an irradiance into a power.
 bool isScaledFromOtherUnit(const Record& signal, std::string_view unit, Dimension dimension) {
     return signal.declares("gain") && signal.has("gain") && isUnit(unit) && !findWrittenUnit(unit, dimension);
 }
 
 Series seriesOfWeather(const Weather& weather, const Record& signal, Dimension dimension) {
-    const WeatherColumn& column = weather.column(typedText(signal.value("column")));
+    const WeatherColumn& column = weather.column(nameIn(signal.value("column")));
     Series series = weather.series(column.name);
     if (series.times.empty()) {
         throw InputError(fmt::format("{} has no readings", inQuotes(column.name)));
@@ -85,7 +80,9 @@ Series held(const Series& series) {
 }
 
 Series seriesOfTable(std::string text, const std::string& file, const Record& signal, Dimension dimension) {
-    const LogOptions options = logOptionsOf(signal);
+    LogOptions options = logOptionsOf(signal);
+    options.table.wantedColumn = nameIn(signal.value("column"));
+    options.timeColumn = nameIn(signal.value("time_column"));
     const Log log(Table(std::move(text), file, options.table), options);
     const Table& table = log.table();
     const std::string& named = options.table.wantedColumn;
@@ -101,44 +98,15 @@ Series seriesOfTable(std::string text, const std::string& file, const Record& si
 
 Properties tableSignalProperties() {
     using namespace declare;
-    return {
+    const Properties own{
         text("file", "A CSV or EPW file, relative to the scene."),
         freeForm("column",
                  "The column to read: its name, or its number from 1. An EPW's default is dry_bulb."),
-        freeForm("time_column", "The column that holds the time, where that is not plain to see."),
-        text(
-            "time_unit",
-            "The unit of times that are plain numbers; overrules the file. Without either they are seconds."),
-        choice("date_order", {"auto", "day_first", "month_first"}, "How to read a date such as 01/02/2026."),
-        flag("summer_time", true,
-             "An hour that is skipped or repeated in the night of a clock change is that change."),
-        choice("decimal_mark", {"auto", "point", "comma"}, "How to read a number such as 1,234."),
-        freeForm("sensor", "Whose rows to read, in a file with several sensors or stations."),
         text("unit", "The unit of the column; overrules the file."),
-        freeForm("missing", "A further text or number that stands for no reading."),
-        number("max_gap", dim::time,
-               "The longest stretch without a reading that is bridged; by default about twelve rows.")
-            .above(0),
         flag("hold", false, "Each value lasts until the next row, in place of a straight line to it."),
+        freeForm("time_column", "The column that holds the time, where that is not plain to see."),
     };
-}
-
-LogOptions logOptionsOf(const Record& signal) {
-    LogOptions options{.table = {.missing = typedText(signal.value("missing")),
-                                 .wantedColumn = typedText(signal.value("column"))},
-                       .time = {.unit = signal.text("time_unit"), .summerTime = signal.flag("summer_time")},
-                       .timeColumn = typedText(signal.value("time_column")),
-                       .sensor = typedText(signal.value("sensor"))};
-    if (const std::string& mark = signal.text("decimal_mark"); mark != "auto") {
-        options.table.decimalMark = mark == "point" ? DecimalMark::Point : DecimalMark::Comma;
-    }
-    if (const std::string& order = signal.text("date_order"); order != "auto") {
-        options.time.order = order == "day_first" ? DateOrder::DayFirst : DateOrder::MonthFirst;
-    }
-    if (signal.has("max_gap")) {
-        options.maxGap = signal.number("max_gap");
-    }
-    return options;
+    return join({own, logProperties()});
 }
 
 Series loadSeries(const Record& signal, Dimension dimension, const std::filesystem::path& folder) {

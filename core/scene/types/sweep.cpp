@@ -22,7 +22,8 @@ Properties sweepProperties() {
         integer("runs", "Of each combination, with the seeds `seed`, `seed` + 1, ….")
             .within(1, 1e7)
             .byDefault(1),
-        list("probes", std::move(probe), "The results; by default the end values of the plotted channels."),
+        list("probes", std::move(probe),
+             "The results; by default the end values of the channels that a run prints."),
         number("skip", dim::time, "The start of a run that mean, extremes and deviation leave out.")
             .atLeast(0)
             .byDefault(0),

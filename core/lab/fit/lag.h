@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/scene/signal.h"
+
+#include <span>
+#include <vector>
+
+namespace joule {
+
+/// gain·e^(−delay·s) / (timeConstant·s + 1)
+struct Lag {
+    double gain = 1;
+    double timeConstant = 1; ///< s
+    double delay = 0;        ///< s
+};
+
+/// An input as the moments at which it changes, and its distance from its value at rest from then on.
+Series changesOf(const Series& input, double rest);
+
+/// The exact answer of a lag, at rest at 0, to such changes. The times rise.
+std::vector<double> respond(const Lag& lag, const Series& changes, std::span<const double> times);
+
+} // namespace joule

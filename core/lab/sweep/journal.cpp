@@ -1,0 +1,49 @@
+#include "core/lab/sweep/journal.h"
+
+#include "core/lab/sweep/sweep_csv.h"
+#include "core/scene/text_file.h"
+
+namespace joule {
+
+Journal::Journal(std::filesystem::path file, const Sweep& sweep, const Shard& shard)
+    : file_(std::move(file)), kept_{.firstLine = shardLine(sweep, shard), .header = csvHeader(sweep)} {
+    if (std::filesystem::is_directory(file_)) {
+        throw InputError("is a folder").inFile(file_.string());
+    }
+    if (std::filesystem::exists(partialFile())) {
+        ShardFile earlier = ShardFile::read(partialFile());
+        if (earlier.firstLine != kept_.firstLine) {
+            throw InputError("holds the runs of another sweep, which was interrupted; repeat that command to "
+                             "finish it, or delete the file")
+                .inFile(partialFile().string());
+        }
+        kept_.rows = std::move(earlier.rows);
+    }
+    writeAtomically(partialFile(), text(true)); // without a last line that was cut off
+    stream_.open(partialFile(), std::ios::binary | std::ios::app);
+}
+
+std::filesystem::path Journal::partialFile() const { return std::filesystem::path(file_) += ".partial"; }
+
+void Journal::add(std::size_t run, std::string line) {
+    if (!(stream_ << line << std::flush)) {
+        throw std::runtime_error("cannot write " + partialFile().string());
+    }
+    kept_.rows.emplace(run, std::move(line));
+}
+
+void Journal::finish(bool asShard) {
+    writeAtomically(file_, text(asShard));
+    stream_.close();
+    std::filesystem::remove(partialFile());
+}
+
+std::string Journal::text(bool asShard) const {
+    std::string whole = (asShard ? kept_.firstLine : "") + kept_.header;
+    for (const auto& [run, line] : kept_.rows) {
+        whole += line;
+    }
+    return whole;
+}
+
+} // namespace joule

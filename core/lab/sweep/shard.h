@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/lab/sweep/sweep.h"
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace joule {
+
+/// Every `count`-th run of a sweep, so that each shard gets its share of the slow ones.
+struct Shard {
+    /// From 1.
+    std::size_t number = 1;
+    std::size_t count = 1;
+
+    /// From "2/8". Throws InputError.
+    static Shard parse(std::string_view text);
+    std::vector<std::size_t> runsOf(std::size_t sweepSize) const;
+};
+
+/// The `#` line that starts a shard and identifies its sweep, with its line end.
+std::string shardLine(const Sweep& sweep, const Shard& shard);
+
+/// A shard's output, whole or in part.
+struct ShardFile {
+    std::string fingerprint{};
+    Shard shard{};
+    std::size_t sweepSize = 0;
+    // Lines have their line ends.
+    std::string firstLine{};
+    std::string header{};
+    /// By run, from 0. A last line that was cut off is left out.
+    std::map<std::size_t, std::string> rows{};
+
+    /// Throws InputError.
+    static ShardFile read(const std::filesystem::path& file);
+};
+
+/// What the whole sweep would have printed. Throws InputError, naming every shard that is missing,
+/// unfinished, given twice or of another sweep.
+std::string mergeShards(const std::vector<std::filesystem::path>& files);
+
+} // namespace joule
