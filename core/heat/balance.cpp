@@ -1,5 +1,7 @@
 #include "core/heat/balance.h"
 
+#include "core/heat/array_view.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -144,10 +146,9 @@ bool Balance::solve(const Values& base, Values& change) {
     const Factorisation& kept = factorisations_[current_];
     const Elimination::Range early = elimination_.early();
     const Elimination::Range late = elimination_.late();
-    const double rate = kept.rate;
-    for (std::size_t place = 0; place < late.last; ++place) {
-        inflow_[place] = innerInflow_[place] + rate * capacities_[place] * base[place];
-    }
+    const std::size_t count = unknowns();
+    arrayOf(inflow_, count) =
+        arrayOf(innerInflow_, count) + kept.rate * arrayOf(capacities_, count) * arrayOf(base, count);
     for (const Network::Link& link : boundaryLinks_) {
         inflow_[link.from] += link.conductance * (temperatures_[link.to] - temperatures_[link.from]);
     }
@@ -181,9 +182,7 @@ bool Balance::solve(const Values& base, Values& change) {
 
 void Balance::damp(Values& x) const {
     const Factorisation& kept = factorisations_[current_];
-    for (std::size_t place = 0; place < unknowns(); ++place) {
-        x[place] *= kept.rate * capacities_[place];
-    }
+    arrayOf(x, unknowns()) *= kept.rate * arrayOf(capacities_, unknowns());
     elimination_.forward(elimination_.early(), kept.matrix, x.data());
     elimination_.forward(elimination_.late(), late_, x.data());
     elimination_.backward(elimination_.late(), late_, x.data());

@@ -117,18 +117,40 @@ void Elimination::factor(Range range, Matrix& matrix) const {
     }
 }
 
+// Nearly every node is a cell of a wall, with two neighbours; that case is written out.
 void Elimination::forward(Range range, const Matrix& factors, double* heat) const {
-    for (Index e = firstEdge_[range.first]; e < firstEdge_[range.last]; ++e) {
-        heat[edges_[e].second] += factors.between[e] * heat[edges_[e].first];
+    const Edge* edge = edges_.data() + firstEdge_[range.first];
+    const double* share = factors.between.data() + firstEdge_[range.first];
+    for (std::size_t place = range.first; place < range.last; ++place) {
+        const std::size_t count = firstEdge_[place + 1] - firstEdge_[place];
+        const double own = heat[place];
+        if (count == 2) [[likely]] {
+            heat[edge[0].second] += share[0] * own;
+            heat[edge[1].second] += share[1] * own;
+        } else {
+            for (std::size_t e = 0; e < count; ++e) {
+                heat[edge[e].second] += share[e] * own;
+            }
+        }
+        edge += count;
+        share += count;
     }
 }
 
 void Elimination::backward(Range range, const Matrix& factors, double* values) const {
-    for (std::size_t place = range.first; place < range.last; ++place) {
-        values[place] *= factors.toGround[place];
-    }
-    for (Index e = firstEdge_[range.last]; e-- > firstEdge_[range.first];) {
-        values[edges_[e].first] += factors.between[e] * values[edges_[e].second];
+    for (std::size_t place = range.last; place-- > range.first;) {
+        const std::size_t count = firstEdge_[place + 1] - firstEdge_[place];
+        const Edge* edge = edges_.data() + firstEdge_[place];
+        const double* share = factors.between.data() + firstEdge_[place];
+        double sum = values[place] * factors.toGround[place];
+        if (count == 2) [[likely]] {
+            sum += share[0] * values[edge[0].second] + share[1] * values[edge[1].second];
+        } else {
+            for (std::size_t e = 0; e < count; ++e) {
+                sum += share[e] * values[edge[e].second];
+            }
+        }
+        values[place] = sum;
     }
 }
 

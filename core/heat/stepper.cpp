@@ -1,5 +1,7 @@
 #include "core/heat/stepper.h"
 
+#include "core/heat/array_view.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -23,6 +25,8 @@ constexpr double lowerFromFirst = secondOrderWeights[0] / diagonal - lowerFromSe
 /// On the second-order result of a substep, K; the third-order one that is kept is closer.
 constexpr double tolerance = 1e-4;
 constexpr double relativeTolerance = 1e-8;
+/// A substep whose error is below this share of the tolerance may be doubled.
+constexpr double roomToGrow = 0.1;
 /// How closely the moment is found at which a tank runs dry, s.
 constexpr double tankResolution = 1e-3;
 
@@ -59,7 +63,7 @@ bool Stepper::advance(double time, double step) {
         if (error <= 1) {
             accept();
             done += ticks;
-            if (error < 0.1 && halvings > fewest && done % (2 * ticks) == 0) {
+            if (error < roomToGrow && halvings > fewest && done % (2 * ticks) == 0) {
                 --halvings;
             }
         } else {
@@ -94,64 +98,54 @@ double Stepper::attempt(double time, double substep) {
 }
 
 bool Stepper::solveStage(std::size_t stage, double time, double substep) {
-    auto& [first, second, third] = changes_;
     const std::size_t count = balance_.unknowns();
+    auto base = arrayOf(base_, count);
+    auto first = arrayOf(changes_[0], count);
+    auto second = arrayOf(changes_[1], count);
     // The guess carries on in a straight line from the stage before.
     if (stage == 0) {
-        std::ranges::fill(base_, 0);
-        std::ranges::fill(first, 0);
+        base = first = 0;
     } else if (stage == 1) {
-        for (std::size_t i = 0; i < count; ++i) {
-            base_[i] = secondFromFirst * first[i];
-            second[i] = stageTimes[1] / stageTimes[0] * first[i];
-        }
+        base = secondFromFirst * first;
+        second = stageTimes[1] / stageTimes[0] * first;
     } else {
-        for (std::size_t i = 0; i < count; ++i) {
-            base_[i] = thirdFromFirst * first[i] + thirdFromSecond * second[i];
-            third[i] = 2 * second[i] - first[i];
-        }
+        base = thirdFromFirst * first + thirdFromSecond * second;
+        arrayOf(changes_[2], count) = 2 * second - first;
     }
     balance_.readVarying(time + stageTimes[stage] * substep);
     const bool converged = balance_.solve(base_, changes_[stage]);
     const double weight = weights[stage] * substep;
-    for (std::size_t slot = 0; slot < newIntegrals_.size(); ++slot) {
-        newIntegrals_[slot] += weight * balance_.quantities()[slot];
-    }
+    const std::size_t slots = integrals_.size();
+    arrayOf(newIntegrals_, slots) += weight * arrayOf(balance_.quantities(), slots);
     newLoss_ += weight * balance_.loss();
     return converged;
 }
 
 double Stepper::estimateError() {
-    const auto& [first, second, third] = changes_;
     const std::size_t count = balance_.unknowns();
-    for (std::size_t i = 0; i < count; ++i) {
-        error_[i] = third[i] - lowerFromFirst * first[i] - lowerFromSecond * second[i];
+    if (count == 0) {
+        return 0;
+    }
+    auto error = arrayOf(error_, count);
+    const auto change = arrayOf(changes_[2], count);
+    error = change - lowerFromFirst * arrayOf(changes_[0], count) - lowerFromSecond * arrayOf(changes_[1], count);
+    if (!std::isfinite(error.sum())) {
+        return infinity;
+    }
+    if (const double rough = error.abs().maxCoeff() / tolerance; rough < roomToGrow) {
+        return rough;
     }
     // The second-order result is not L-stable, and would be taken to be wrong about all that is fast.
     balance_.damp(error_);
-    double worst = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-        const double allowed =
-            tolerance + relativeTolerance * std::abs(balance_.temperatures()[i] + third[i]);
-        if (!(std::abs(error_[i]) <= worst * allowed)) {
-            if (!std::isfinite(error_[i])) {
-                return infinity;
-            }
-            worst = std::abs(error_[i]) / allowed;
-        }
-    }
-    return worst;
+    const auto temperatures = arrayOf(balance_.temperatures(), count);
+    return (error.abs() / (tolerance + relativeTolerance * (temperatures + change).abs())).maxCoeff();
 }
 
 void Stepper::accept() {
-    Values& temperatures = balance_.temperatures();
-    for (std::size_t i = 0; i < balance_.unknowns(); ++i) {
-        rise_[i] += changes_.back()[i];
-        temperatures[i] = start_[i] + rise_[i];
-    }
-    for (std::size_t slot = 0; slot < integrals_.size(); ++slot) {
-        integrals_[slot] += newIntegrals_[slot];
-    }
+    const std::size_t count = balance_.unknowns();
+    arrayOf(rise_, count) += arrayOf(changes_[2], count);
+    arrayOf(balance_.temperatures(), count) = arrayOf(start_, count) + arrayOf(rise_, count);
+    arrayOf(integrals_, integrals_.size()) += arrayOf(newIntegrals_, integrals_.size());
     lost_ += newLoss_;
 }
 
@@ -167,11 +161,8 @@ void Stepper::closeEmptyTanks() {
 }
 
 double Stepper::stored() const {
-    double sum = 0;
-    for (std::size_t i = 0; i < balance_.unknowns(); ++i) {
-        sum += balance_.capacities()[i] * rise_[i];
-    }
-    return sum;
+    const std::size_t count = balance_.unknowns();
+    return (arrayOf(balance_.capacities(), count) * arrayOf(rise_, count)).sum();
 }
 
 Node Stepper::worstNode() const {

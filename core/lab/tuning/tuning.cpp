@@ -137,24 +137,6 @@ std::optional<TuningResult> tune(const Scene& scene, const TuningRequest& reques
     }
 }
 
-std::string describePlant(const TuningResult& result) {
-    const PlantModel& plant = result.plant;
-    const Dimension change = differenceOf(result.measured);
-    const std::string delay = formatQuantity(plant.delay, dim::time, 4);
-    std::string text =
-        std::isfinite(plant.timeConstant)
-            ? fmt::format("Gain {} per unit of output, time constant {}, dead time {}.",
-                          formatQuantity(plant.gain(), change, 4),
-                          formatQuantity(plant.timeConstant, dim::time, 4), delay)
-            : fmt::format("The plant integrates: {} a second per unit of output, dead time {}.",
-                          formatQuantity(plant.slope, change, 4), delay);
-    if (plant.ultimate) {
-        text += fmt::format(" Ultimate gain {:.4g}, at a period of {}.", plant.ultimate->gain,
-                            formatQuantity(plant.ultimate->period, dim::time, 4));
-    }
-    return text;
-}
-
 void offerAsLanes(Scene& scene, const TuningResult& result) {
     std::vector<Lane> lanes = lanesOf(scene);
     Lane tested = lanes.front();

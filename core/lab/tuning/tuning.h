@@ -55,9 +55,6 @@ using TuningProgress = std::function<bool(double share)>;
 std::optional<TuningResult> tune(const Scene& scene, const TuningRequest& request,
                                  const Engines& engines = {}, const TuningProgress& progress = {});
 
-/// The model in a sentence.
-std::string describePlant(const TuningResult& result);
-
 /// Adds a lane for each rule, in place of those that an earlier tuning added.
 void offerAsLanes(Scene& scene, const TuningResult& result);
 /// Makes a tuning the controller's own, and removes the lanes that offered the rules.

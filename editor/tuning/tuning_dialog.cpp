@@ -1,0 +1,243 @@
+#include "editor/tuning/tuning_dialog.h"
+
+#include "core/lab/tuning/tuning_text.h"
+#include "editor/charts/chart_view.h"
+#include "editor/playback/playback.h"
+#include "editor/viewport/lane_colours.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QTableWidget>
+#include <QTimer>
+
+#include <algorithm>
+
+namespace joule::editor {
+namespace {
+
+constexpr int trialCount = 4;
+/// SIMC, which suits most plants.
+constexpr int suggestedRow = 2;
+
+template <class Widget>
+Widget* makeNamed(const char* name, QWidget* parent) {
+    auto* widget = new Widget(parent);
+    widget->setObjectName(name);
+    return widget;
+}
+
+} // namespace
+
+TuningDialog::TuningDialog(Document& document, Playback& playback, QWidget* parent)
+    : QDialog(parent), document_(document), engines_(playback.engines()),
+      controller_(makeNamed<QComboBox>("controller", this)), test_(makeNamed<QComboBox>("test", this)),
+      terms_(makeNamed<QComboBox>("terms", this)), run_(makeNamed<QPushButton>("run", this)),
+      progress_(new QProgressBar(this)), message_(makeNamed<QLabel>("message", this)),
+      chart_(new ChartView(this)), table_(makeNamed<QTableWidget>("tunings", this)),
+      offer_(makeNamed<QPushButton>("offer", this)), adopt_(makeNamed<QPushButton>("adopt", this)),
+      timer_(new QTimer(this)) {
+    setWindowTitle(tr("Tune a PID Controller"));
+    message_->setTextFormat(Qt::PlainText);
+    message_->setWordWrap(true);
+    message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    table_->setAccessibleName(tr("Tunings"));
+    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
+    table_->setSelectionMode(QAbstractItemView::SingleSelection);
+    table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    table_->setTabKeyNavigation(false);
+    table_->setShowGrid(false);
+    table_->verticalHeader()->hide();
+    table_->horizontalHeader()->setHighlightSections(false);
+    table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(makeChoices());
+    layout->addWidget(message_);
+    layout->addWidget(chart_, 1);
+    layout->addWidget(table_);
+    layout->addStretch();
+    layout->addLayout(makeButtons());
+    resize(820, 600);
+
+    timer_->setInterval(30);
+    connect(timer_, &QTimer::timeout, this, &TuningDialog::poll);
+    connect(table_, &QTableWidget::itemSelectionChanged, this, &TuningDialog::updateButtons);
+    connect(&document_, &Document::changed, this, [this](const Changes& changes) {
+        if (changes.run) {
+            listControllers();
+        }
+    });
+    listControllers();
+}
+
+TuningDialog::~TuningDialog() { stop(); }
+
+QLayout* TuningDialog::makeChoices() {
+    test_->addItems({tr("Step"), tr("Relay")});
+    test_->setToolTip(tr("A step of the output, or an oscillation under on/off control"));
+    terms_->addItems({tr("PI"), tr("PID")});
+    controller_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    controller_->setMinimumContentsLength(14);
+    auto* row = new QHBoxLayout;
+    for (const auto& [text, box] :
+         {std::pair(tr("C&ontroller:"), controller_), {tr("&Test:"), test_}, {tr("Ter&ms:"), terms_}}) {
+        auto* label = new QLabel(text, this);
+        label->setBuddy(box);
+        row->addWidget(label);
+        row->addWidget(box);
+        row->addSpacing(8);
+        connect(box, &QComboBox::currentIndexChanged, this, &TuningDialog::forget);
+    }
+    row->addWidget(progress_, 1);
+    row->addStretch();
+    row->addWidget(run_);
+    run_->setDefault(true);
+    connect(run_, &QPushButton::clicked, this, &TuningDialog::startOrCancel);
+    return row;
+}
+
+QLayout* TuningDialog::makeButtons() {
+    offer_->setText(tr("Compare as &Lanes"));
+    adopt_->setText(tr("&Adopt"));
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close, this);
+    buttons->addButton(offer_, QDialogButtonBox::ActionRole);
+    buttons->addButton(adopt_, QDialogButtonBox::ActionRole);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(offer_, &QPushButton::clicked, this, [this] {
+        apply(tr("Compare Tunings"), [this](Scene& scene) { offerAsLanes(scene, *result_); });
+    });
+    connect(adopt_, &QPushButton::clicked, this, [this] {
+        const Tuning tuning = result_->trials[table_->currentRow()].tuning;
+        apply(tr("Adopt %1 Tuning").arg(QString::fromStdString(tuning.name)),
+              [this, tuning](Scene& scene) { adoptTuning(scene, *result_, tuning); });
+    });
+    auto* row = new QHBoxLayout;
+    row->addWidget(buttons);
+    return row;
+}
+
+void TuningDialog::listControllers() {
+    controller_->clear();
+    for (const Object& object : document_.scene().objects) {
+        if (object.is("pid")) {
+            controller_->addItem(QString::fromStdString(object.id));
+            if (std::ranges::count(document_.selection(), object.id) > 0) {
+                controller_->setCurrentIndex(controller_->count() - 1);
+            }
+        }
+    }
+    forget();
+}
+
+void TuningDialog::startOrCancel() {
+    const bool wasRunning = work_.valid();
+    forget();
+    if (wasRunning) {
+        return;
+    }
+    const TuningRequest request{.controller = controller_->currentText().toStdString(),
+                                .test = test_->currentIndex() == 0 ? TuningTest::Step : TuningTest::Relay,
+                                .withDerivative = terms_->currentIndex() == 1};
+    cancelled_ = false;
+    progress_->setValue(0);
+    work_ = std::async(std::launch::async, [this, request, scene = document_.scene()] {
+        return tune(scene, request, engines_, [this](double share) {
+            share_.store(share, std::memory_order_relaxed);
+            return !cancelled_;
+        });
+    });
+    timer_->start();
+    updateButtons();
+}
+
+void TuningDialog::poll() {
+    if (work_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+        progress_->setValue(std::max(progress_->value(), static_cast<int>(100 * share_)));
+        return;
+    }
+    timer_->stop();
+    try {
+        result_ = work_.get();
+        showResult();
+    } catch (const std::exception& error) {
+        message_->setText(QString::fromUtf8(error.what()));
+    }
+    updateButtons();
+}
+
+void TuningDialog::stop() {
+    timer_->stop();
+    cancelled_ = true;
+    work_ = {};
+    share_ = 0;
+}
+
+void TuningDialog::done(int result) {
+    forget();
+    QDialog::done(result);
+}
+
+void TuningDialog::forget() {
+    stop();
+    result_.reset();
+    message_->setText(controller_->count() == 0
+                          ? tr("The scene has no PID controller to tune.")
+                          : tr("The test moves the controller's output in a copy of the scene, and watches what it "
+                               "measures. Three rules turn the answer into gains, and the scene runs with each."));
+    updateButtons();
+}
+
+void TuningDialog::showResult() {
+    QString text = QString::fromStdString(describePlant(*result_));
+    for (const std::string& note : result_->notes) {
+        text += ' ' + QString::fromStdString(note);
+    }
+    message_->setText(text);
+    chart_->setChart(tuningChart(*result_));
+    chart_->setZoom({});
+
+    const std::vector<std::vector<std::string>> rows = tuningTable(*result_);
+    table_->setRowCount(trialCount);
+    table_->setColumnCount(static_cast<int>(rows.front().size()));
+    for (int column = 0; column < table_->columnCount(); ++column) {
+        const auto cell = [&](int row) {
+            auto* item = new QTableWidgetItem(QString::fromStdString(rows[row][column]));
+            item->setTextAlignment((column == 0 ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
+            return item;
+        };
+        table_->setHorizontalHeaderItem(column, cell(0));
+        for (int row = 0; row < trialCount; ++row) {
+            table_->setItem(row, column, cell(row + 1));
+            table_->item(row, 0)->setData(Qt::DecorationRole, laneColour(row));
+        }
+    }
+    table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+    table_->setFixedHeight(table_->horizontalHeader()->sizeHint().height() + table_->verticalHeader()->length() +
+                           2 * table_->frameWidth());
+    table_->selectRow(suggestedRow);
+}
+
+void TuningDialog::updateButtons() {
+    run_->setText(work_.valid() ? tr("&Stop") : tr("&Run Test"));
+    run_->setEnabled(controller_->count() > 0);
+    progress_->setVisible(work_.valid());
+    chart_->setVisible(result_.has_value());
+    table_->setVisible(result_.has_value());
+    offer_->setEnabled(result_.has_value());
+    adopt_->setEnabled(result_ && !table_->selectedItems().isEmpty() && table_->currentRow() > 0);
+}
+
+void TuningDialog::apply(const QString& label, const std::function<void(Scene&)>& change) {
+    if (document_.edit(label, change) || document_.refusal().empty()) {
+        accept();
+    } else {
+        message_->setText(QString::fromStdString(document_.refusal().front().text()));
+    }
+}
+
+} // namespace joule::editor
