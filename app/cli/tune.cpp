@@ -25,7 +25,10 @@ std::size_t choiceOf(const Arguments& arguments, const std::string& option,
 }
 
 std::string report(const TuningResult& result) {
-    std::string text = fmt::format("{}\n\n{}", describePlant(result), alignedColumns(tuningTable(result)));
+    std::string text = describePlant(result) + "\n\n";
+    for (const std::vector<std::string>& row : tuningTable(result)) {
+        text += fmt::format("{:<15} {:>11}\n", row.front(), fmt::join(row.begin() + 1, row.end(), " "));
+    }
     for (const std::string& note : result.notes) {
         text += fmt::format("\n{}\n", note);
     }
@@ -81,11 +84,17 @@ Command tuneCommand() {
             {.name = "--controller", .value = "ID", .help = "The pid to tune, if there are several"},
             {.name = "--test", .value = "step|relay", .help = "The experiment; by default a step"},
             {.name = "--terms", .value = "pi|pid", .help = "The controller's terms; by default PI"},
-            {.name = "--amplitude", .value = "U", .help = "How far to move the output; by default 30 % of its range"},
-            {.name = "--time-limit", .value = "T", .help = "The longest test; by default 16 times the duration"},
+            {.name = "--amplitude",
+             .value = "U",
+             .help = "How far to move the output; by default 30 % of its range"},
+            {.name = "--time-limit",
+             .value = "T",
+             .help = "The longest test; by default 16 times the duration"},
             {.name = "--json", .help = "Print JSON"},
             {.name = "--out", .value = "FILE.joule", .help = "Write the scene with a lane for each tuning"},
-            {.name = "--adopt", .value = "RULE", .help = "Write it with this tuning instead: ziegler-nichols, simc or amigo"},
+            {.name = "--adopt",
+             .value = "RULE",
+             .help = "Write it with this tuning instead: ziegler-nichols, simc or amigo"},
         }),
         .run = run};
 }

@@ -128,7 +128,8 @@ double Stepper::estimateError() {
     }
     auto error = arrayOf(error_, count);
     const auto change = arrayOf(changes_[2], count);
-    error = change - lowerFromFirst * arrayOf(changes_[0], count) - lowerFromSecond * arrayOf(changes_[1], count);
+    error =
+        change - lowerFromFirst * arrayOf(changes_[0], count) - lowerFromSecond * arrayOf(changes_[1], count);
     if (!std::isfinite(error.sum())) {
         return infinity;
     }

@@ -185,10 +185,11 @@ void TuningDialog::done(int result) {
 void TuningDialog::forget() {
     stop();
     result_.reset();
-    message_->setText(controller_->count() == 0
-                          ? tr("The scene has no PID controller to tune.")
-                          : tr("The test moves the controller's output in a copy of the scene, and watches what it "
-                               "measures. Three rules turn the answer into gains, and the scene runs with each."));
+    message_->setText(
+        controller_->count() == 0
+            ? tr("The scene has no PID controller to tune.")
+            : tr("The test moves the controller's output in a copy of the scene, and watches what it "
+                 "measures. Three rules turn the answer into gains, and the scene runs with each."));
     updateButtons();
 }
 
@@ -217,8 +218,8 @@ void TuningDialog::showResult() {
         }
     }
     table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
-    table_->setFixedHeight(table_->horizontalHeader()->sizeHint().height() + table_->verticalHeader()->length() +
-                           2 * table_->frameWidth());
+    table_->setFixedHeight(table_->horizontalHeader()->sizeHint().height() +
+                           table_->verticalHeader()->length() + 2 * table_->frameWidth());
     table_->selectRow(suggestedRow);
 }
 

@@ -36,12 +36,12 @@ std::string describePlant(const TuningResult& result) {
     const PlantModel& plant = result.plant;
     const Dimension change = differenceOf(result.measured);
     const std::string delay = readable(plant.delay, "s");
-    std::string text = std::isfinite(plant.timeConstant)
-                           ? fmt::format("Gain {} per unit of output, time constant {}, dead time {}.",
-                                         formatQuantity(plant.gain(), change, 3),
-                                         readable(plant.timeConstant, "s"), delay)
-                           : fmt::format("The plant integrates: {} a second per unit of output, dead time {}.",
-                                         formatQuantity(plant.slope, change, 3), delay);
+    std::string text =
+        std::isfinite(plant.timeConstant)
+            ? fmt::format("Gain {} per unit of output, time constant {}, dead time {}.",
+                          formatQuantity(plant.gain(), change, 3), readable(plant.timeConstant, "s"), delay)
+            : fmt::format("The plant integrates: {} a second per unit of output, dead time {}.",
+                          formatQuantity(plant.slope, change, 3), delay);
     if (plant.ultimate) {
         text += fmt::format(" Ultimate gain {:.3g}, at a period of {}.", plant.ultimate->gain,
                             readable(plant.ultimate->period, "s"));
@@ -59,10 +59,11 @@ std::vector<std::vector<std::string>> tuningTable(const TuningResult& result) {
         if (const auto& response = trial.response) {
             const double span = trial.times.back() - response->stepTime;
             const double meanError = span > 0 ? response->integralAbsoluteError / span : 0;
-            row.insert(row.end(), {response->riseTime ? readable(*response->riseTime, "s") : "not reached",
-                                   fmt::format("{:.1f} %", 100 * response->overshoot),
-                                   response->settlingTime ? readable(*response->settlingTime, "s") : "not settled",
-                                   formatQuantity(meanError, differenceOf(result.measured), 3)});
+            row.insert(row.end(),
+                       {response->riseTime ? readable(*response->riseTime, "s") : "not reached",
+                        fmt::format("{:.1f} %", 100 * response->overshoot),
+                        response->settlingTime ? readable(*response->settlingTime, "s") : "not settled",
+                        formatQuantity(meanError, differenceOf(result.measured), 3)});
         } else {
             row.emplace_back("diverged");
         }
@@ -74,10 +75,13 @@ std::vector<std::vector<std::string>> tuningTable(const TuningResult& result) {
 
 std::string tuningJson(const TuningResult& result) {
     const PlantModel& plant = result.plant;
-    Value::Map model{
-        {"gain", plant.gain()}, {"time_constant", plant.timeConstant}, {"delay", plant.delay}, {"slope", plant.slope}};
+    Value::Map model{{"gain", plant.gain()},
+                     {"time_constant", plant.timeConstant},
+                     {"delay", plant.delay},
+                     {"slope", plant.slope}};
     if (plant.ultimate) {
-        model.insert(model.end(), {{"ultimate_gain", plant.ultimate->gain}, {"ultimate_period", plant.ultimate->period}});
+        model.insert(model.end(),
+                     {{"ultimate_gain", plant.ultimate->gain}, {"ultimate_period", plant.ultimate->period}});
     }
     Value::List tunings;
     for (const Trial& trial : result.trials) {
@@ -102,7 +106,8 @@ Chart tuningChart(const TuningResult& result) {
         }
     }
     const Trial& last = result.trials.back();
-    chart.curves.push_back({.name = "Setpoint", .x = last.times, .y = last.setpoint, .colour = inkColour, .dash = 1});
+    chart.curves.push_back(
+        {.name = "Setpoint", .x = last.times, .y = last.setpoint, .colour = inkColour, .dash = 1});
     return chart;
 }
 
