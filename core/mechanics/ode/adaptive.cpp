@@ -91,7 +91,8 @@ private:
             const double before = error.ratio;
             error = scale_.judge(table_[0], table_[1], h);
             if (rows_ + 1 == table_.size()) {
-                growth = std::clamp(0.9 * std::pow(error.ratio, -0.5 / static_cast<double>(rows_ - 1)), 0.2, 2.0);
+                growth =
+                    std::clamp(0.9 * std::pow(error.ratio, -0.5 / static_cast<double>(rows_ - 1)), 0.2, 2.0);
             }
             if (error.ratio <= 1) {
                 next_ = growth > 1 ? std::max(next_, growth * h) : growth * h;

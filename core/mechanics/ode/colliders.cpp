@@ -16,11 +16,12 @@ double thinnest(const Body& box) { return std::min({box.halfSize.x, box.halfSize
 /// A cubic lies within the hull of its Bézier points; a tenth more allows for the cubic's own error.
 Region sweptRegion(const Body& body, const BodyState& from, const BodyState& to, double duration) {
     Region region{.min = glm::min(from.position, to.position), .max = glm::max(from.position, to.position)};
-    for (const Vec3& point : {from.position + from.velocity * (duration / 3), to.position - to.velocity * (duration / 3)}) {
+    for (const Vec3& point :
+         {from.position + from.velocity * (duration / 3), to.position - to.velocity * (duration / 3)}) {
         region = {.min = glm::min(region.min, point), .max = glm::max(region.max, point)};
     }
-    const double room = 1.01 * body.radius + glm::length(region.size()) / 10 +
-                        64 * epsilon * glm::length(from.position);
+    const double room =
+        1.01 * body.radius + glm::length(region.size()) / 10 + 64 * epsilon * glm::length(from.position);
     return {.min = region.min - room, .max = region.max + room};
 }
 
@@ -40,8 +41,9 @@ Colliders::Colliders(const Model& model)
         planes_.push_back({.point = environment.bounds->min * normal, .normal = normal});
         planes_.push_back({.point = environment.bounds->max * normal, .normal = -normal});
     }
-    hasBodyPairs_ = model.bodies.size() > 1 &&
-                    std::ranges::any_of(model.bodies, [](const Body& body) { return body.shape != Shape::Particle; });
+    hasBodyPairs_ = model.bodies.size() > 1 && std::ranges::any_of(model.bodies, [](const Body& body) {
+                        return body.shape != Shape::Particle;
+                    });
     any_ = hasBodyPairs_ || !planes_.empty();
 }
 
@@ -88,7 +90,8 @@ void Colliders::findPairs(const Passage& passage, std::vector<Pair>& pairs) {
 
 /// Sweep and prune along x. Particles never meet each other, so they wait in a list of their own.
 void Colliders::addBodyPairs(const Passage& passage, std::vector<Pair>& pairs) {
-    std::ranges::sort(sweeps_, {}, [](const Sweep& sweep) { return std::pair(sweep.region.min.x, sweep.body); });
+    std::ranges::sort(sweeps_, {},
+                      [](const Sweep& sweep) { return std::pair(sweep.region.min.x, sweep.body); });
     openSolids_.clear();
     openParticles_.clear();
     for (const Sweep& sweep : sweeps_) {
@@ -101,7 +104,8 @@ void Colliders::addBodyPairs(const Passage& passage, std::vector<Pair>& pairs) {
                 if (a.min.y <= b.max.y && b.min.y <= a.max.y && a.min.z <= b.max.z && b.min.z <= a.max.z &&
                     model_.canCollide(sweep.body, other->body)) {
                     const bool swaps = shape == Shape::Box;
-                    addPair(swaps ? Pair{.a = other->body, .b = sweep.body} : Pair{.a = sweep.body, .b = other->body},
+                    addPair(swaps ? Pair{.a = other->body, .b = sweep.body}
+                                  : Pair{.a = sweep.body, .b = other->body},
                             passage, pairs);
                 }
             }
@@ -136,7 +140,8 @@ Gap Colliders::gap(const Pair& pair, std::span<const BodyState> states) const {
 std::optional<double> Colliders::firstTouch(const Pair& pair, double level, const Passage& passage) const {
     const double end = passage.duration;
     const auto trackOf = [&](BodyIndex i) {
-        return i == noBody ? Track({}, {}, {}, 0) : Track(model_.bodies[i], passage.from[i], passage.to[i], end);
+        return i == noBody ? Track({}, {}, {}, 0)
+                           : Track(model_.bodies[i], passage.from[i], passage.to[i], end);
     };
     const Track a = trackOf(pair.a);
     const Track b = trackOf(pair.b);

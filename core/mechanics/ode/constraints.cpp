@@ -26,9 +26,10 @@ double rateOf(const Row& row, std::span<const Twist> velocities) {
 
 Constraints::Constraints(World& world)
     : world_(world), dt_(world.model.scene->settings.number("dt")), linkage_(world.model),
-      solver_(world.model, linkage_), modes_(linkage_.roles().size(), Mode::Held), bears_(modes_.size(), true),
-      speeds_(modes_.size()) {
-    canSwitch_ = std::ranges::any_of(linkage_.roles(), [](const auto& role) { return role.kind != Kind::Rigid; });
+      solver_(world.model, linkage_), modes_(linkage_.roles().size(), Mode::Held),
+      bears_(modes_.size(), true), speeds_(modes_.size()) {
+    canSwitch_ =
+        std::ranges::any_of(linkage_.roles(), [](const auto& role) { return role.kind != Kind::Rigid; });
 }
 
 double Constraints::skin(std::size_t row, std::span<const BodyState> states) const {
@@ -80,8 +81,8 @@ void Constraints::engage(double time) {
     }
 }
 
-void Constraints::listMargins(double time, std::span<const BodyState> states, std::span<const BodyState> motion,
-                              std::vector<Margin>& margins) {
+void Constraints::listMargins(double time, std::span<const BodyState> states,
+                              std::span<const BodyState> motion, std::vector<Margin>& margins) {
     margins.clear();
     if (std::ranges::all_of(modes_, [](Mode mode) { return mode == Mode::Held; })) {
         return;
@@ -93,7 +94,8 @@ void Constraints::listMargins(double time, std::span<const BodyState> states, st
             margins.push_back({.value = row.error, .rate = row.rate(motion), .skin = skin(i, states)});
         } else if (modes_[i] != Mode::Held) {
             const double behind = speeds_[i].at(time) - row.rate(states);
-            margins.push_back({.value = modes_[i] == Mode::Forward ? behind : -behind, .skin = skin(i, states)});
+            margins.push_back(
+                {.value = modes_[i] == Mode::Forward ? behind : -behind, .skin = skin(i, states)});
         }
     }
 }
@@ -122,7 +124,8 @@ void Constraints::addReactions(double time, std::span<const BodyState> states, s
             }
             Twist load{.linear = loads[side.body].force, .angular = loads[side.body].torque};
             if (const Body& body = model.bodies[side.body]; body.shape == Shape::Box) {
-                load.angular -= glm::cross(states[side.body].angularVelocity, spinMomentum(body, states[side.body]));
+                load.angular -=
+                    glm::cross(states[side.body].angularVelocity, spinMomentum(body, states[side.body]));
             }
             change -= side.response.dot(load) + glm::dot(side.jacobian.linear, model.environment.gravity);
         }
@@ -161,7 +164,8 @@ double Constraints::worstError(std::span<const Row> rows, std::span<const BodySt
                                std::size_t& worst) const {
     double largest = 0;
     for (std::size_t i = 0; i < rows.size(); ++i) {
-        const double error = bears_[i] && rows[i].mobility() > 0 ? std::abs(rows[i].error) / skin(i, states) : 0;
+        const double error =
+            bears_[i] && rows[i].mobility() > 0 ? std::abs(rows[i].error) / skin(i, states) : 0;
         if (error > largest) {
             largest = error;
             worst = i;
@@ -208,7 +212,8 @@ void Constraints::addResponses(std::span<BodyState> states) const {
 }
 
 void Constraints::projectVelocities(double time, std::span<BodyState> states) {
-    solver_.solve([&](std::size_t i) { return bears_[i] ? Demand::exactly(-slip(i, time, states)) : Demand{}; });
+    solver_.solve(
+        [&](std::size_t i) { return bears_[i] ? Demand::exactly(-slip(i, time, states)) : Demand{}; });
     addResponses(states);
 }
 

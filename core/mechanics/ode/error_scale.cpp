@@ -15,14 +15,17 @@ double nearestSource(const Model& model, std::span<const BodyIndex> sources, Bod
     double nearest = infinity;
     for (const BodyIndex source : sources) {
         if (source != body) {
-            nearest = std::min(nearest, glm::distance(model.start[source].position, model.start[body].position));
+            nearest =
+                std::min(nearest, glm::distance(model.start[source].position, model.start[body].position));
         }
     }
     return nearest < infinity ? nearest : 0;
 }
 
 std::vector<double> reachesOf(const Model& model) {
-    const auto isSource = [&](BodyIndex i) { return model.environment.mutualGravity || model.bodies[i].charge != 0; };
+    const auto isSource = [&](BodyIndex i) {
+        return model.environment.mutualGravity || model.bodies[i].charge != 0;
+    };
     std::vector<BodyIndex> sources;
     for (BodyIndex i = 0; i < model.bodies.size() && sources.size() < 32; ++i) {
         if (isSource(i)) {
@@ -67,10 +70,12 @@ double ErrorScale::rimSpeed(std::size_t i, const Vec3& spinMomentum) const {
 double ErrorScale::activity(std::size_t i, const Change& y, double h) const {
     const BodyIndex body = layout_.bodies[i];
     const BodyState& start = world_.states[body];
-    double speed = glm::length(y[layout_.velocity(i)]) + glm::distance(y[Layout::shift(i)] / h, start.velocity);
+    double speed =
+        glm::length(y[layout_.velocity(i)]) + glm::distance(y[Layout::shift(i)] / h, start.velocity);
     if (i < layout_.turners) {
-        speed += rimSpeed(i, y[layout_.spinMomentum(i)]) +
-                 world_.model.bodies[body].radius * glm::distance(y[layout_.turn(i)] / h, start.angularVelocity);
+        speed +=
+            rimSpeed(i, y[layout_.spinMomentum(i)]) +
+            world_.model.bodies[body].radius * glm::distance(y[layout_.turn(i)] / h, start.angularVelocity);
     }
     return speed;
 }
@@ -87,7 +92,8 @@ ErrorScale::Verdict ErrorScale::judge(const Change& better, const Change& worse,
     for (std::size_t i = 0; i < activities_.size(); ++i) {
         const BodyIndex body = layout_.bodies[i];
         const BodyState& start = world_.states[body];
-        double error = glm::length(difference(layout_.velocity(i))) + glm::length(difference(Layout::shift(i))) / h;
+        double error =
+            glm::length(difference(layout_.velocity(i))) + glm::length(difference(Layout::shift(i))) / h;
         double speed = glm::length(start.velocity) + fall;
         if (i < layout_.turners) {
             const double radius = world_.model.bodies[body].radius;

@@ -49,7 +49,8 @@ Gap ballToBox(const Placed& ball, const Placed& box) {
     }
     const Vec3 normal = box.state.rotation * outward;
     const Vec3 arm = box.state.rotation * nearest;
-    const Vec3 velocity = ball.state.velocity - box.state.velocity - glm::cross(box.state.angularVelocity, arm);
+    const Vec3 velocity =
+        ball.state.velocity - box.state.velocity - glm::cross(box.state.angularVelocity, arm);
     return {.distance = distance - ball.body.radius,
             .rate = glm::dot(velocity, normal),
             .normal = normal,
@@ -58,7 +59,8 @@ Gap ballToBox(const Placed& ball, const Placed& box) {
 }
 
 Gap boxToPlane(const Placed& box, const Ground& plane) {
-    return {.distance = glm::dot(box.state.position - plane.point, plane.normal) - reachAlong(box, plane.normal),
+    return {.distance =
+                glm::dot(box.state.position - plane.point, plane.normal) - reachAlong(box, plane.normal),
             .rate = glm::dot(box.state.velocity, plane.normal) - reachRate(box, plane.normal),
             .normal = plane.normal};
 }

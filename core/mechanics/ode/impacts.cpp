@@ -87,7 +87,8 @@ void Impacts::compress() {
             const double rate = push.row.rate(world_.states);
             const double impulse = std::max(-rate / push.mobility, -push.impulse);
             apply(push, impulse);
-            hasSettled = hasSettled && (impulse == 0 || std::abs(rate) < noticeableSpeed(push.touch->pair) / 4);
+            hasSettled =
+                hasSettled && (impulse == 0 || std::abs(rate) < noticeableSpeed(push.touch->pair) / 4);
         }
     }
 }
@@ -100,8 +101,9 @@ void Impacts::rub(const Push& normal) {
         return;
     }
     const auto velocityAt = [&](BodyIndex body, const Vec3& arm) {
-        return body == noBody ? Vec3(0)
-                              : world_.states[body].velocity + glm::cross(world_.states[body].angularVelocity, arm);
+        return body == noBody
+                   ? Vec3(0)
+                   : world_.states[body].velocity + glm::cross(world_.states[body].angularVelocity, arm);
     };
     Vec3 slip = velocityAt(touch.pair.a, touch.gap.armA) - velocityAt(touch.pair.b, touch.gap.armB);
     slip -= glm::dot(slip, touch.gap.normal) * touch.gap.normal;
@@ -129,7 +131,8 @@ bool Impacts::strikeOnce() {
         for (const Push& push : pushes_) {
             for (const Row::Side& side : push.row.sides) {
                 if (side.body != noBody) {
-                    changes_[side.body].add(side.response, -push.row.rate(world_.states) / push.row.mobility());
+                    changes_[side.body].add(side.response,
+                                            -push.row.rate(world_.states) / push.row.mobility());
                 }
             }
         }

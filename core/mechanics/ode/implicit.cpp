@@ -63,7 +63,8 @@ private:
     Mat3 inertia(std::size_t i) const {
         const Body& body = model_.bodies[layout_.bodies[i]];
         const Quat& rotation = system_.derivedStates()[layout_.bodies[i]].rotation;
-        return model_.environment.planar ? Mat3(inertiaAboutZ(body, rotation)) : inertiaTensor(body, rotation);
+        return model_.environment.planar ? Mat3(inertiaAboutZ(body, rotation))
+                                         : inertiaTensor(body, rotation);
     }
 
     void setBlock(std::size_t at, const Mat3& block, const Vec3& side) {
@@ -112,7 +113,8 @@ private:
                 const std::size_t i = places_[side.body];
                 entries[count++] = {linear(i) + static_cast<std::size_t>(axis), side.jacobian.linear[axis]};
                 if (i < layout_.turners) {
-                    entries[count++] = {angular(i) + static_cast<std::size_t>(axis), side.jacobian.angular[axis]};
+                    entries[count++] = {angular(i) + static_cast<std::size_t>(axis),
+                                        side.jacobian.angular[axis]};
                 }
             }
         }
@@ -165,11 +167,13 @@ private:
             const BodyState& start = world.states[layout.bodies[i]];
             const double radius = world.model.bodies[layout.bodies[i]].radius;
             y[layout.velocity(i)] = -start.velocity;
-            speed = std::max(speed, glm::length(start.velocity) + radius * glm::length(start.angularVelocity));
+            speed =
+                std::max(speed, glm::length(start.velocity) + radius * glm::length(start.angularVelocity));
             distance = std::max(distance, glm::length(start.position) + radius);
         }
         double change = infinity;
-        for (int round = 0; round < mostRounds && change > 1e-10 * speed + 16 * epsilon * distance / h; ++round) {
+        for (int round = 0; round < mostRounds && change > 1e-10 * speed + 16 * epsilon * distance / h;
+             ++round) {
             move(h, y);
             system().derive(time + h, y, rate_);
             change = newton_.improve(time + h, h, rate_, y);
@@ -197,6 +201,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Integrator> makeImplicitIntegrator(System& system) { return std::make_unique<Implicit>(system); }
+std::unique_ptr<Integrator> makeImplicitIntegrator(System& system) {
+    return std::make_unique<Implicit>(system);
+}
 
 } // namespace joule::ode

@@ -7,7 +7,8 @@ namespace joule::ode {
 namespace {
 
 struct End : Attachment {
-    End(const Anchor& anchor, std::span<const BodyState> states) : Attachment(anchor, states), body(anchor.body) {
+    End(const Anchor& anchor, std::span<const BodyState> states)
+        : Attachment(anchor, states), body(anchor.body) {
         if (body != noBody) {
             rotation = states[body].rotation;
             spin = states[body].angularVelocity;

@@ -42,7 +42,8 @@ class Method final : public Engine {
 public:
     Method(World& world, double time, Settings settings)
         : world_(world), settings_(std::move(settings)), time_(time), system_(world), colliders_(world.model),
-          integrator_(makeIntegrator(system_, settings_, colliders_.any() || system_.constraints().canSwitch())),
+          integrator_(
+              makeIntegrator(system_, settings_, colliders_.any() || system_.constraints().canSwitch())),
           stepper_(system_, *integrator_, colliders_), impacts_(system_, colliders_),
           watchdog_(world, settings_.integrator == "adaptive", settings_.yieldsToCrowds),
           turners_(watchedTurners(world.model, colliders_.any())),

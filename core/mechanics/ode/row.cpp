@@ -27,7 +27,8 @@ double Row::rate(std::span<const BodyState> states) const {
     double sum = 0;
     for (const Side& s : sides) {
         if (s.body != noBody) {
-            sum += s.jacobian.dot({.linear = states[s.body].velocity, .angular = states[s.body].angularVelocity});
+            sum += s.jacobian.dot(
+                {.linear = states[s.body].velocity, .angular = states[s.body].angularVelocity});
         }
     }
     return sum;

@@ -50,7 +50,8 @@ void RowSolver::factor() {
     for (const Coupling& c : couplings_) {
         const Twist& response = rows_[c.otherRow].sides[c.otherSide].response;
         matrix_.add(c.row, c.otherRow,
-                    isFree_[c.row] && isFree_[c.otherRow] ? rows_[c.row].sides[c.side].jacobian.dot(response) : 0);
+                    isFree_[c.row] && isFree_[c.otherRow] ? rows_[c.row].sides[c.side].jacobian.dot(response)
+                                                          : 0);
     }
     matrix_.factor();
     factoredFor_ = isFree_;

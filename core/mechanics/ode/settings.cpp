@@ -8,15 +8,17 @@ std::unique_ptr<Engine> makeOdeMethod(World& world, double time) {
     const Record solver = world.model.scene->solver();
     const bool isRough = usesTree(world.model);
     ode::Settings settings{.integrator = solver.text("integrator"),
-                           .tolerance = solver.has("tolerance") ? solver.number("tolerance") : (isRough ? 1e-2 : 1e-10),
+                           .tolerance = solver.has("tolerance") ? solver.number("tolerance")
+                                                                : (isRough ? 1e-2 : 1e-10),
                            .substeps = solver.has("substeps") ? solver.integer("substeps") : 1,
                            .yieldsToCrowds = solver.text("method") == "auto"};
     if (settings.integrator == "auto") {
         settings.integrator = isRough && !solver.has("tolerance") ? "verlet" : "adaptive";
     }
     if (isRough) {
-        settings.warnings.emplace_back("The tree sums pair forces to about a thousandth; set solver.pair_forces "
-                                       "to direct for exact ones.");
+        settings.warnings.emplace_back(
+            "The tree sums pair forces to about a thousandth; set solver.pair_forces "
+            "to direct for exact ones.");
     }
     if (solver.has("tolerance") && settings.integrator != "adaptive") {
         settings.warnings.push_back("solver.tolerance is ignored by " + settings.integrator + ".");

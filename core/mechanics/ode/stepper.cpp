@@ -22,7 +22,8 @@ void Stepper::describeMotion(double time, Sample& sample) {
         BodyState& motion = sample.motion[layout.bodies[i]];
         motion.velocity = 2.0 * sample.change[Layout::shift(i)] / sample.elapsed - start.velocity;
         if (i < layout.turners) {
-            motion.angularVelocity = 2.0 * sample.change[layout.turn(i)] / sample.elapsed - start.angularVelocity;
+            motion.angularVelocity =
+                2.0 * sample.change[layout.turn(i)] / sample.elapsed - start.angularVelocity;
         }
     }
     system_.constraints().listMargins(time + sample.elapsed, sample.states, sample.motion, sample.margins);
@@ -54,7 +55,8 @@ std::optional<double> Stepper::firstTouch(const Sample& from, const Sample& to) 
 double Stepper::clearance(const Sample& sample) const {
     double least = infinity;
     for (std::size_t i = 0; i < pairs_.size(); ++i) {
-        least = std::min(least, (colliders_.gap(pairs_[i], sample.states).distance - levels_[i]) / pairs_[i].skin);
+        least = std::min(least,
+                         (colliders_.gap(pairs_[i], sample.states).distance - levels_[i]) / pairs_[i].skin);
     }
     for (std::size_t i = 0; i < sample.margins.size(); ++i) {
         least = std::min(least, (sample.margins[i].value - levels_[pairs_.size() + i]) / marginSkins_[i]);

@@ -44,7 +44,8 @@ Vec3 System::spinAt(const Change& y, std::size_t i, const Quat& rotation) const 
     const Body& body = model.bodies[index];
     const Vec3& gained = y[layout_.spinMomentum(i)];
     if (body.shape == Shape::Ball || model.environment.planar) { // The inertia does not change as it turns.
-        return world_.states[index].angularVelocity + spinFrom(gained, body, rotation, model.environment.planar);
+        return world_.states[index].angularVelocity +
+               spinFrom(gained, body, rotation, model.environment.planar);
     }
     return spinFrom(spinMomenta_[i] + gained, body, rotation, false);
 }

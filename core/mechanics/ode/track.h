@@ -72,7 +72,8 @@ std::optional<double> firstTouch(double duration, double skin, DescentAt descent
             return s;
         }
         const double root = std::sqrt(square(rate) + 2 * pull * height);
-        const double safe = rate < 0 ? 2 * height / (root - rate) : (pull > 0 ? (rate + root) / pull : infinity);
+        const double safe =
+            rate < 0 ? 2 * height / (root - rate) : (pull > 0 ? (rate + root) / pull : infinity);
         if (s == duration || !(s + safe < 2 * duration)) {
             return std::nullopt;
         }

@@ -11,8 +11,9 @@ inline constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
 inline Quat turned(const Quat& rotation, const Vec3& turn) {
     const double angle = glm::length(turn);
-    return angle == 0 ? rotation
-                      : glm::normalize(Quat(std::cos(angle / 2), turn * (std::sin(angle / 2) / angle)) * rotation);
+    return angle == 0
+               ? rotation
+               : glm::normalize(Quat(std::cos(angle / 2), turn * (std::sin(angle / 2) / angle)) * rotation);
 }
 
 /// The shortest turn from one rotation to another.

@@ -31,7 +31,8 @@ double sizeOf(const Model& model) {
 
 Watchdog::Watchdog(const World& world, bool isAdaptive, bool yieldsToCrowds)
     : world_(world), isAdaptive_(isAdaptive), dt_(world.model.scene->settings.number("dt")),
-      size_(sizeOf(world.model)), impactsPerStep_(yieldsToCrowds ? std::max(crowdWork / size_, 1.0) : mostImpacts),
+      size_(sizeOf(world.model)),
+      impactsPerStep_(yieldsToCrowds ? std::max(crowdWork / size_, 1.0) : mostImpacts),
       impactCredit_(burstSteps * impactsPerStep_), speedLimit_(1e15) {
     for (std::size_t i = 0; i < world.states.size(); ++i) {
         speedLimit_ = std::max(speedLimit_, 1e15 * speedOf(world, i));
@@ -54,7 +55,8 @@ std::string Watchdog::busiestBody() const {
 void Watchdog::checkProgress(double time, double done) {
     for (BodyIndex i = 0; i < world_.states.size(); ++i) {
         const BodyState& state = world_.states[i];
-        const double rimSquared = square(world_.model.bodies[i].radius) * lengthSquared(state.angularVelocity);
+        const double rimSquared =
+            square(world_.model.bodies[i].radius) * lengthSquared(state.angularVelocity);
         if (!(lengthSquared(state.velocity) + rimSquared < square(speedLimit_))) {
             throw Divergence(time, world_.model.nameOf(i),
                              isAdaptive_ ? "its speed grows without bound; check the forces on it"
@@ -64,10 +66,11 @@ void Watchdog::checkProgress(double time, double done) {
     }
     ++steps_;
     if (steps_ > std::max(workBeforeJudging / size_, 1000.0) && steps_ > done * mostSteps) {
-        throw Divergence(time, busiestBody(),
-                         fmt::format("its motion is so quick that one dt would take about {:.0e} steps; shorten "
-                                     "dt and the duration, or for stiff springs and drag use the implicit integrator",
-                                     steps_ / done));
+        throw Divergence(
+            time, busiestBody(),
+            fmt::format("its motion is so quick that one dt would take about {:.0e} steps; shorten "
+                        "dt and the duration, or for stiff springs and drag use the implicit integrator",
+                        steps_ / done));
     }
 }
 
