@@ -1,5 +1,6 @@
 #include "core/mechanics/engine.h"
 
+#include "core/mechanics/exact/reference_engine.h"
 #include "core/mechanics/method.h"
 
 #include <algorithm>
@@ -8,7 +9,8 @@ namespace joule {
 
 Engines::Engines()
     : kinds_{{.id = "core", .label = "Core", .create = makeCoreEngine},
-             {.id = "exact", .label = "Exact", .create = makeExactEngine}} {}
+             {.id = "exact", .label = "Exact", .create = makeExactEngine},
+{.id = "reference", .label = "Numerical reference", .create = makeReferenceEngine}} {}
 
 void Engines::add(EngineKind kind) { kinds_.push_back(std::move(kind)); }
 

@@ -16,7 +16,7 @@ struct Pair {
 struct Gap {
     /// Negative in an overlap. Where a box faces a box or a plane it is less than the true distance.
     double distance = 0;
-    /// At most how fast the distance grows.
+    /// How fast the distance grows; for such a box, the least that this can be.
     double rate = 0;
     /// From `b` to `a`.
     Vec3 normal{0};
@@ -39,6 +39,8 @@ public:
 
     /// False if nothing can ever touch.
     bool any() const { return any_; }
+    /// The grounds, then the walls of the bounds.
+    const std::vector<Ground>& planes() const { return planes_; }
     /// The pairs that come close in a passage.
     void findPairs(const Passage& passage, std::vector<Pair>& pairs);
     Gap gap(const Pair& pair, std::span<const BodyState> states) const;
@@ -65,7 +67,6 @@ private:
 
     const Model& model_;
     double dt_;
-    /// The grounds, then the walls of the bounds.
     std::vector<Ground> planes_;
     bool hasBodyPairs_ = false;
     bool any_ = false;

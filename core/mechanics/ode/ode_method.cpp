@@ -117,7 +117,6 @@ public:
 
     EngineReport report() const override {
         EngineReport report{.method = "ode, " + settings_.integrator,
-                            .reason = settings_.reason,
                             .settings = {{"substeps", std::to_string(settings_.substeps)}},
                             .warnings = settings_.warnings};
         if (settings_.integrator == "adaptive") {

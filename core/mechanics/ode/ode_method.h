@@ -12,7 +12,6 @@ struct Settings {
     /// Whether it hands over once impacts come too thick for it to be quick.
     bool yieldsToCrowds = false;
     /// For the report.
-    std::string reason{};
     std::vector<std::string> warnings{};
 };
 

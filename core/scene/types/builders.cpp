@@ -119,7 +119,8 @@ std::vector<Object> expandChain(const Object& chain) {
     std::vector<Object> members;
     for (int i = 0; i < count; ++i) {
         const bool isPinned = (i == 0 && pinned != "none") || (i == count - 1 && pinned == "both");
-        const Vec3 offset(chain.number("length") * (i / (count - 1.0) - 0.5), 0, 0);
+        const double along = i / (count - 1.0) - 0.5;
+        const Vec3 offset(chain.number("length") * along, chain.number("sag") * (square(2 * along) - 1), 0);
         members.push_back(particle(chain, idAt(i), offset, count, isPinned));
     }
     for (int i = 1; i < count; ++i) {
@@ -167,10 +168,20 @@ void checkLattice(const Object& lattice, const Scene& /*scene*/, std::vector<Pro
     refuseAbove(lattice, "rows", productOf(counts) * (counts.z > 1 ? 10 : 5), problems);
 }
 
+void checkChain(const Object& chain, const Scene& /*scene*/, std::vector<Problem>& problems) {
+    if (chain.text("pinned") == "both" && chain.text("link") != "spring" && !chain.has("sag") &&
+        countOf(chain, "count") > 2) {
+        problems.push_back({.object = chain.id,
+                            .property = "sag",
+                            .cause = "a straight chain between two pins needs infinite tension; give it some sag"});
+    }
+}
+
 ObjectType chainType() {
     const Properties own{
         count("count", 2, 10, "How many particles."),
         number("length", dim::length, "From end to end, along x.").above(0).byDefault(1),
+        number("sag", dim::length, "How far its middle starts below its ends, on a parabola.").byDefault(0),
         choice("link", {"rod", "rope", "spring"}, "What joins each particle to the next."),
         choice("pinned", {"first", "both", "none"}, "Which ends are fixed."),
     };
@@ -178,6 +189,7 @@ ObjectType chainType() {
             .category = Category::Builder,
             .help = "A row of linked particles, named ID_1, ID_2, ….",
             .properties = join({own, springs(100, 0), placement()}),
+            .check = checkChain,
             .expand = expandChain};
 }
 

@@ -4,7 +4,7 @@ namespace joule::declare {
 
 Properties solverProperties() {
     const Properties common{
-        text("engine", "`core`, `bullet`, `exact`, or any plugin's id.").byDefault("core"),
+        text("engine", "`core`, `bullet`, `exact`, `reference`, or any plugin's id.").byDefault("core"),
         choice("method", {"auto", "ode", "events", "contact"}, "How the core solves the scene."),
         choice("integrator",
                {"auto", "euler", "symplectic_euler", "verlet", "rk4", "yoshida4", "implicit", "adaptive"},
