@@ -10,7 +10,7 @@ namespace joule {
 Engines::Engines()
     : kinds_{{.id = "core", .label = "Core", .create = makeCoreEngine},
              {.id = "exact", .label = "Exact", .create = makeExactEngine},
-{.id = "reference", .label = "Numerical reference", .create = makeReferenceEngine}} {}
+             {.id = "reference", .label = "Numerical reference", .create = makeReferenceEngine}} {}
 
 void Engines::add(EngineKind kind) { kinds_.push_back(std::move(kind)); }
 

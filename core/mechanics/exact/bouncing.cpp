@@ -74,7 +74,8 @@ private:
     }
 
     Vec3 slipOn(const Vec3& normal) const {
-        const Vec3 velocity = arc_.start.velocity - glm::cross(arc_.start.angularVelocity, body_.radius * normal);
+        const Vec3 velocity =
+            arc_.start.velocity - glm::cross(arc_.start.angularVelocity, body_.radius * normal);
         return velocity - glm::dot(velocity, normal) * normal;
     }
 
@@ -107,9 +108,10 @@ private:
             arc_.borne = -weight * normal;
             arc_.restsOn = plane;
             const double speed = glm::length(state.velocity) + weight * arc_.time;
-            const bool rubs = glm::length(slipOn(normal)) > 1e-9 * speed || glm::length(acceleration()) > 1e-12 * weight;
+            const bool rubs =
+                glm::length(slipOn(normal)) > 1e-9 * speed || glm::length(acceleration()) > 1e-12 * weight;
             const bool isBraked = body_.surface.rollingResistance + ground.surface.rollingResistance > 0 &&
-                                 state.angularVelocity != Vec3(0);
+                                  state.angularVelocity != Vec3(0);
             if ((rubs && surface.friction > 0) || isBraked) {
                 refuse(colliders_.describe(pair, "ends up rubbing on"));
             }
@@ -125,7 +127,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<ClosedForm> makeBouncing(const Model& model, const ode::Colliders& colliders, BodyIndex body) {
+std::unique_ptr<ClosedForm> makeBouncing(const Model& model, const ode::Colliders& colliders,
+                                         BodyIndex body) {
     return std::make_unique<Bouncing>(model, colliders, body);
 }
 

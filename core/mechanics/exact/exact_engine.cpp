@@ -55,7 +55,8 @@ public:
         for (BodyIndex i = 0; i < model_.bodies.size(); ++i) {
             const Body& body = model_.bodies[i];
             if (!body.fixed && !formOf_[i]) {
-                bounces_[i] = !colliders_.planes().empty() && body.shape != Shape::Box && body.linearDrag == 0;
+                bounces_[i] =
+                    !colliders_.planes().empty() && body.shape != Shape::Box && body.linearDrag == 0;
                 add(bounces_[i] ? makeBouncing(model_, colliders_, i) : makeFlight(model_, i), {i});
             }
         }
@@ -68,7 +69,8 @@ public:
         time_ = time + step;
         for (Entry& entry : forms_) {
             const double dissipated = entry.form->place(time_ - startTime_, world_.states);
-            world_.dissipate(world_.states[entry.body].position, dissipated - std::exchange(entry.booked, dissipated));
+            world_.dissipate(world_.states[entry.body].position,
+                             dissipated - std::exchange(entry.booked, dissipated));
         }
         loads_.clear();
         refuseTouches(step);
@@ -145,12 +147,15 @@ private:
             const double level = -4 * pair.skin;
             const bool isKnown = pair.b == noBody && bounces_[pair.a];
             bool touches = colliders_.gap(pair, world_.states).distance < (isKnown ? 1e4 * level : level);
-            if (const auto guess = touches || isKnown || step == 0 ? std::nullopt : colliders_.firstTouch(pair, level, passage)) {
+            if (const auto guess = touches || isKnown || step == 0
+                                       ? std::nullopt
+                                       : colliders_.firstTouch(pair, level, passage)) {
                 // The guess is interpolated; the formulas have the last word, a little later.
                 std::vector<BodyState> then = world_.states;
                 for (const BodyIndex body : {pair.a, pair.b}) {
                     if (canMove(model_, body)) {
-                        formOf_[body]->place(time_ - startTime_ - step + std::min(*guess + step / 1000, step), then);
+                        formOf_[body]->place(time_ - startTime_ - step + std::min(*guess + step / 1000, step),
+                                             then);
                     }
                 }
                 touches = colliders_.gap(pair, then).distance < level;
@@ -169,7 +174,8 @@ private:
             loads_.resize(world_.states.size());
             world_.forces.evaluate(time_, world_.states, loads_);
         }
-        return model_.environment.gravity - formOf_[body]->borne() + loads_[body].force / model_.bodies[body].mass;
+        return model_.environment.gravity - formOf_[body]->borne() +
+               loads_[body].force / model_.bodies[body].mass;
     }
 
     World& world_;

@@ -42,7 +42,8 @@ public:
             refuse("the two bodies start in one place, or in different planes");
         }
         const double gravitation = environment.mutualGravity ? environment.gravitationalConstant : 0;
-        strength_ = (gravitation * a.mass * b.mass - environment.coulombConstant * a.charge * b.charge) / pair_.mass;
+        strength_ =
+            (gravitation * a.mass * b.mass - environment.coulombConstant * a.charge * b.charge) / pair_.mass;
         binding_ = 2 * strength_ / distance_ - lengthSquared(pair_.start.velocity);
     }
 
@@ -51,10 +52,11 @@ public:
         const auto [g0, g1, g2, g3] = functionsAt(solveKepler(std::fmod(t, period)));
         const double distance = distance_ * g0 + outward_ * g1 + strength_ * g2;
         const auto& [r, v] = pair_.start;
-        pair_.place(t,
-                    {.position = (1 - strength_ * g2 / distance_) * r + (distance_ * g1 + outward_ * g2) * v,
-                     .velocity = -strength_ * g1 / (distance * distance_) * r + (1 - strength_ * g2 / distance) * v},
-                    states);
+        pair_.place(
+            t,
+            {.position = (1 - strength_ * g2 / distance_) * r + (distance_ * g1 + outward_ * g2) * v,
+             .velocity = -strength_ * g1 / (distance * distance_) * r + (1 - strength_ * g2 / distance) * v},
+            states);
         return 0;
     }
 

@@ -26,9 +26,12 @@ public:
         }
         const double length = glm::length(pair_.start.position);
         const Vec3 axis = length > 0 ? pair_.start.position / length : Vec3(0);
-        const auto isAlong = [&](const Vec3& v) { return glm::length(v - glm::dot(v, axis) * axis) <= 1e-12 * glm::length(v); };
+        const auto isAlong = [&](const Vec3& v) {
+            return glm::length(v - glm::dot(v, axis) * axis) <= 1e-12 * glm::length(v);
+        };
         // Only a spring of no length and no damper is linear in every direction.
-        if ((spring.restLength > 0 || spring.damping > 0) && !(isAlong(pair_.start.velocity) && isAlong(pair_.gravity))) {
+        if ((spring.restLength > 0 || spring.damping > 0) &&
+            !(isAlong(pair_.start.velocity) && isAlong(pair_.gravity))) {
             refuse(id + " swings as well as stretches");
         }
         decay_ = (spring.damping + drag) / (2 * pair_.mass);

@@ -10,8 +10,9 @@ namespace joule {
 namespace {
 
 [[noreturn]] void refuse(const std::string& cause) {
-    throw InputError("", "solver.engine",
-                     fmt::format("there is no numerical reference for this scene: {}; use the engine core", cause));
+    throw InputError(
+        "", "solver.engine",
+        fmt::format("there is no numerical reference for this scene: {}; use the engine core", cause));
 }
 
 class ReferenceEngine final : public Engine {
@@ -28,7 +29,9 @@ public:
         }
     }
 
-    std::optional<double> measure(Measure what, std::size_t index) override { return method_->measure(what, index); }
+    std::optional<double> measure(Measure what, std::size_t index) override {
+        return method_->measure(what, index);
+    }
 
     EngineReport report() const override {
         EngineReport report = method_->report();
@@ -48,7 +51,8 @@ std::unique_ptr<Engine> makeReferenceEngine(World& world) {
         refuse(*obstacle);
     }
     if (usesTree(world.model)) {
-        throw InputError("", "solver.pair_forces", "a numerical reference needs exact pair forces; set it to direct");
+        throw InputError("", "solver.pair_forces",
+                         "a numerical reference needs exact pair forces; set it to direct");
     }
     return std::make_unique<ReferenceEngine>(world);
 }

@@ -20,7 +20,9 @@ public:
         const Attachment a(first, model.start);
         const Attachment b(second, model.start);
         start = {.position = a.position - b.position, .velocity = a.velocity - b.velocity};
-        const auto inverseMass = [&](BodyIndex i) { return canMove(model, i) ? model.bodies[i].inverseMass : 0; };
+        const auto inverseMass = [&](BodyIndex i) {
+            return canMove(model, i) ? model.bodies[i].inverseMass : 0;
+        };
         mass = 1 / (inverseMass(first.body) + inverseMass(second.body));
         shares_ = {mass * inverseMass(first.body), -mass * inverseMass(second.body)};
         centre_ = {.position = a.position - shares_[0] * start.position,
@@ -37,7 +39,8 @@ public:
         for (std::size_t i = 0; i < 2; ++i) {
             if (canMove(model_, ends_[i])) {
                 BodyState& state = states[ends_[i]] = spunOn(model_.start[ends_[i]], t);
-                state.position = centre_.position + t * (centre_.velocity + fall / 2.0) + shares_[i] * relative.position;
+                state.position =
+                    centre_.position + t * (centre_.velocity + fall / 2.0) + shares_[i] * relative.position;
                 state.velocity = centre_.velocity + fall + shares_[i] * relative.velocity;
             }
         }

@@ -26,7 +26,7 @@ int verticalAxis(const Vec3& gravity) {
 
 Bath bathe(const Environment& environment, const Region& region, const Body& body, const BodyState& state) {
     const int vertical = verticalAxis(environment.gravity);
-    // Across a side, the share that counts is that of the body's narrowest width.
+    // Across a side, the share that counts is that of the largest ball inside the body.
     const Vec3& half = body.halfSize;
     const double reach = body.shape == Shape::Ball ? body.radius : std::min({half.x, half.y, half.z});
     double share = 1;
@@ -35,14 +35,15 @@ Bath bathe(const Environment& environment, const Region& region, const Body& bod
         if (axis == vertical) {
             continue;
         }
-        const double low = std::max(region.min[axis] - state.position[axis], -reach);
-        const double high = std::min(region.max[axis] - state.position[axis], reach);
+        const double low = std::max((region.min[axis] - state.position[axis]) / reach, -1.0);
+        const double high = std::min((region.max[axis] - state.position[axis]) / reach, 1.0);
         if (high <= low) {
             return {};
         }
-        const double slope = (low > -reach ? 1.0 : 0.0) - (high < reach ? 1.0 : 0.0);
-        shareRate = (shareRate * (high - low) + share * slope * state.velocity[axis]) / (2 * reach);
-        share *= (high - low) / (2 * reach);
+        const double slice = (high * (3 - square(high)) - low * (3 - square(low))) / 4;
+        const double sliceRate = 0.75 * (square(high) - square(low)) * state.velocity[axis] / reach;
+        shareRate = shareRate * slice + share * sliceRate;
+        share *= slice;
     }
     Vec3 down(0);
     down[vertical] = environment.gravity[vertical] > 0 ? 1 : -1;

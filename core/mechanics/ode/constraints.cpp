@@ -235,8 +235,9 @@ void Constraints::arrest() {
     const std::vector<Row>& rows = solver_.rows();
     solver_.solve([&](std::size_t i) { return impactDemand(i, -rows[i].rate(states)); });
     for (std::size_t i = 0; i < rows.size(); ++i) {
-        world_.dissipate(linkage_.roles()[i].from.position(states),
-                         -solver_.multiplier(i) * rows[i].rate(states) / 2);
+        if (const double rate = rows[i].rate(states); std::abs(rate) * dt_ > skin(i, states)) {
+            world_.dissipate(linkage_.roles()[i].from.position(states), -solver_.multiplier(i) * rate / 2);
+        }
     }
     addResponses(states);
 }

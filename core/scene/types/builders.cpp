@@ -171,9 +171,10 @@ void checkLattice(const Object& lattice, const Scene& /*scene*/, std::vector<Pro
 void checkChain(const Object& chain, const Scene& /*scene*/, std::vector<Problem>& problems) {
     if (chain.text("pinned") == "both" && chain.text("link") != "spring" && !chain.has("sag") &&
         countOf(chain, "count") > 2) {
-        problems.push_back({.object = chain.id,
-                            .property = "sag",
-                            .cause = "a straight chain between two pins needs infinite tension; give it some sag"});
+        problems.push_back(
+            {.object = chain.id,
+             .property = "sag",
+             .cause = "a straight chain between two pins needs infinite tension; give it some sag"});
     }
 }
 
