@@ -28,9 +28,9 @@ public:
 
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State /*state*/) override {
         const auto role = mode == QIcon::Selected ? QPalette::HighlightedText : QPalette::WindowText;
-        const QString ink = QGuiApplication::palette().color(QPalette::Active, role).name();
+        const QColor ink = QGuiApplication::palette().color(QPalette::Active, role);
         const int side = std::min(size.width(), size.height());
-        const QString key = QStringLiteral("joule/%1/%2/%3/%4").arg(name_, ink).arg(side).arg(mode);
+        const QString key = QStringLiteral("joule/%1/%2/%3/%4").arg(name_, ink.name()).arg(side).arg(mode);
         QPixmap result;
         if (side > 0 && !QPixmapCache::find(key, &result)) {
             result = render(side, ink, mode == QIcon::Disabled ? 0.35 : 1);
@@ -40,19 +40,16 @@ public:
     }
 
 private:
-    QPixmap render(int side, const QString& ink, double opacity) const {
+    QPixmap render(int side, const QColor& ink, double opacity) const {
         QPixmap result(side, side);
         result.fill(Qt::transparent);
-        QFile file(QStringLiteral(":/icons/%1.svg").arg(name_));
-        if (file.open(QIODevice::ReadOnly)) {
-            QPixmap solid = result;
-            QPainter drawing(&solid);
-            QSvgRenderer(file.readAll().replace("currentColor", ink.toLatin1())).render(&drawing);
-            drawing.end();
-            QPainter fading(&result);
-            fading.setOpacity(opacity);
-            fading.drawPixmap(0, 0, solid);
-        }
+        QPixmap solid = result;
+        QPainter drawing(&solid);
+        QSvgRenderer(iconSvg(name_, ink)).render(&drawing);
+        drawing.end();
+        QPainter fading(&result);
+        fading.setOpacity(opacity);
+        fading.drawPixmap(0, 0, solid);
         return result;
     }
 
@@ -60,6 +57,11 @@ private:
 };
 
 } // namespace
+
+QByteArray iconSvg(const QString& name, const QColor& ink) {
+    QFile file(QStringLiteral(":/icons/%1.svg").arg(name));
+    return file.open(QIODevice::ReadOnly) ? file.readAll().replace("currentColor", ink.name().toLatin1()) : QByteArray();
+}
 
 QIcon icon(const QString& name) { return QIcon(new InkedIcon(name)); }
 

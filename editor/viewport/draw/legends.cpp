@@ -1,0 +1,106 @@
+#include "editor/viewport/draw/shot.h"
+
+#include <algorithm>
+
+namespace joule::editor {
+namespace {
+
+constexpr double inset = 12;
+
+/// The axes that lie across the view, and a bar of a round length at the centre's depth.
+void drawScale(Sketch& sketch, const Theme& theme) {
+    const Camera& camera = sketch.camera();
+    const QPointF origin = camera.viewport().bottomLeft() + QPointF(inset + 24, -inset - 26);
+    for (int axis = 0; axis < 3; ++axis) {
+        const QPointF direction(camera.right()[axis], -camera.up()[axis]);
+        const QRgb colour = theme.axes[static_cast<std::size_t>(axis)];
+        if (lengthOf(direction) > 0.2) {
+            sketch.line(origin, origin + direction * 19, {.line = colour, .width = 1.5});
+            sketch.text(origin + direction * (19 + 7 / lengthOf(direction)), QString(QChar(u'x' + axis)), {.colour = colour});
+        }
+    }
+    const double length = roundBelow(110 / camera.scale());
+    const QPointF start(origin.x() + 46, camera.viewport().bottom() - inset);
+    const QPointF end = start + QPointF(length * camera.scale(), 0);
+    const QPointF tick(0, -5);
+    sketch.path(std::array{start + tick, start, end, end + tick}, {.line = theme.faintInk, .width = 1.5});
+    sketch.text((start + end) / 2 - QPointF(0, 2), quantityText(length, dim::length), {.colour = theme.ink, .anchor = Qt::AlignBottom});
+}
+
+/// Stacks entries upward from the lower right corner.
+class Key {
+public:
+    Key(Sketch& sketch, const Theme& theme)
+        : sketch_(sketch), theme_(theme), corner_(sketch.camera().viewport().bottomRight() - QPointF(inset, inset - 4)) {}
+
+    void addRamp(QRgb (*colourAt)(double), const QString& low, const QString& high) {
+        constexpr int pieces = 25;
+        constexpr double pieceWidth = 5;
+        const QPointF start = corner_ - QPointF(pieces * pieceWidth + 4, 0);
+        sketch_.rectangle({start - QPointF(4, 32), corner_}, {.fill = theme_.panel});
+        for (int i = 0; i < pieces; ++i) {
+            const QRectF piece(start + QPointF(i * pieceWidth, -28), QSizeF(pieceWidth + (i + 1 < pieces ? 1 : 0), 9));
+            sketch_.rectangle(piece, {.fill = colourAt(i / (pieces - 1.0))});
+        }
+        sketch_.text(start - QPointF(4, 0), low, {.colour = theme_.ink, .anchor = Qt::AlignLeft | Qt::AlignBottom});
+        sketch_.text(corner_, high, {.colour = theme_.ink, .anchor = Qt::AlignRight | Qt::AlignBottom});
+        corner_.ry() -= 34;
+    }
+
+    void addArrow(const QString& name, double scale, Dimension dimension, QRgb colour) {
+        if (!(scale > 0)) {
+            return;
+        }
+        const double round = roundBelow(scale);
+        const QRectF label = sketch_.text(corner_, name + u' ' + quantityText(round, dimension),
+                                          {.colour = colour, .backing = theme_.panel, .anchor = Qt::AlignRight | Qt::AlignBottom});
+        const QPointF tip(label.left() - 3, label.center().y());
+        sketch_.arrow(tip - QPointF(fullArrow * round / scale, 0), tip, colour);
+        corner_.ry() -= label.height() + 1;
+    }
+
+private:
+    Sketch& sketch_;
+    const Theme& theme_;
+    QPointF corner_;
+};
+
+} // namespace
+
+void drawLegends(Sketch& sketch, const Shot& shot) {
+    const ViewOptions& options = shot.options;
+    const Scales& scales = shot.scales;
+    const Theme& theme = shot.theme;
+    const Model& model = shot.model();
+    sketch.use(Layer::Legend);
+    if (options.grid) {
+        drawScale(sketch, theme);
+    }
+    Key key(sketch, theme);
+    if (std::ranges::any_of(shot.stage.props, [&](ObjectIndex prop) {
+            return shot.stage.scene.objects[prop].is("room") || shot.stage.scene.objects[prop].is("heat_node");
+        })) {
+        const auto degrees = [](double celsius) { return decimalText(celsius, 0) + QStringLiteral(" °C"); };
+        key.addRamp(temperatureColour, degrees(scales.temperature.low), degrees(scales.temperature.high));
+    }
+    if (options.colourBySpeed && shot.tint == 0 && scales.rampSpeed > 0) {
+        key.addRamp(speedColour, QStringLiteral("0"), quantityText(scales.rampSpeed, dim::speed));
+    }
+    if (options.contacts && !shot.frame.contacts.empty()) {
+        key.addArrow(Shot::tr("contact"), contactScale(shot), dim::force, theme.contact);
+    }
+    if (options.forces) {
+        key.addArrow(Shot::tr("net force"), scales.force, dim::force, theme.force);
+        if (!model.springs.empty() || !shot.frame.tensions.empty()) {
+            key.addArrow(Shot::tr("tension"), scales.force, dim::force, theme.contact);
+        }
+        if (model.environment.gravity != Vec3(0)) {
+            key.addArrow(Shot::tr("weight"), scales.force, dim::force, theme.weight);
+        }
+    }
+    if (options.velocities) {
+        key.addArrow(Shot::tr("velocity"), scales.speed, dim::speed, theme.velocity);
+    }
+}
+
+} // namespace joule::editor

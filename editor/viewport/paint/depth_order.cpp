@@ -1,0 +1,157 @@
+#include "editor/viewport/paint/depth_order.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace joule::editor {
+namespace {
+
+using Indices = std::vector<std::uint32_t>;
+
+/// Pairs that one picture may compare. In a larger scene only the largest boxes get the exact test.
+constexpr std::size_t pairBudget = 2'000'000;
+
+struct Footprint {
+    double left = infinity;
+    double right = -infinity;
+    double top = infinity;
+    double bottom = -infinity;
+
+    void add(const QPointF& point, double margin) {
+        left = std::min(left, point.x() - margin);
+        right = std::max(right, point.x() + margin);
+        top = std::min(top, point.y() - margin);
+        bottom = std::max(bottom, point.y() + margin);
+    }
+    bool overlaps(const Footprint& other) const {
+        return left < other.right && other.left < right && top < other.bottom && other.top < bottom;
+    }
+};
+
+Footprint footprintOf(const Solid& solid, const Camera& camera) {
+    Footprint footprint;
+    if (solid.isBox) {
+        for (const Vec3& corner : solid.corners()) {
+            footprint.add(camera.toScreen(corner), -0.5);
+        }
+    } else {
+        footprint.add(camera.toScreen(solid.centre), solid.radius * camera.scaleAt(solid.centre));
+    }
+    return footprint;
+}
+
+/// Positive if `b` may hide `a`, negative for the opposite, and zero if neither can hide the other.
+int compare(const Solid& a, const Solid& b, const Camera& camera) {
+    const Vec3 between = b.centre - a.centre;
+    const double slack = -0.02 * std::min(a.radius, b.radius); // solvers let things sink in a little
+    double widest = -infinity;
+    int verdict = 0;
+    int separated = 0;
+    for (const Solid* box : {&a, &b}) {
+        for (int axis = 0; box->isBox && axis < 3; ++axis) {
+            const Vec3 normal = glm::dot(box->axes[axis], between) < 0 ? -box->axes[axis] : box->axes[axis];
+            const double depthOfA = a.reach(normal);
+            const double gap = glm::dot(normal, between) - depthOfA - b.reach(normal);
+            const double facing = glm::dot(normal, camera.towardsViewer(a.centre + normal * depthOfA));
+            const int side = int{facing > 1e-9} - int{facing < -1e-9};
+            if (gap >= slack) {
+                if (side == 0 || side == -separated) {
+                    return 0;
+                }
+                separated = side;
+            }
+            if (gap > widest) {
+                widest = gap;
+                verdict = side;
+            }
+        }
+    }
+    // Of two that are sunk into each other side by side, the smaller would else be lost.
+    return verdict != 0 ? verdict : int{a.radius > b.radius} - int{a.radius < b.radius};
+}
+
+/// For each solid, those that must be drawn before it.
+std::vector<Indices> findHidden(std::span<const Solid> solids, const Indices& byDistance, Indices tested,
+                                const Camera& camera) {
+    const std::size_t affordable = pairBudget / solids.size();
+    if (solids.size() <= affordable) {
+        tested = byDistance;
+    } else if (tested.size() > affordable) {
+        std::ranges::stable_sort(tested, std::greater(), [&](std::uint32_t i) { return solids[i].radius; });
+        tested.resize(affordable);
+    }
+    std::vector<Footprint> footprints(solids.size());
+    Indices rank(solids.size());
+    for (std::uint32_t i = 0; i < solids.size(); ++i) {
+        footprints[i] = footprintOf(solids[i], camera);
+        rank[byDistance[i]] = i;
+    }
+    std::vector<Indices> hidden(solids.size());
+    for (const std::uint32_t a : tested) {
+        const Footprint own = std::exchange(footprints[a], Footprint{});
+        for (std::uint32_t b = 0; b < solids.size(); ++b) {
+            if (!own.overlaps(footprints[b])) {
+                continue;
+            }
+            const int byRank = rank[b] > rank[a] ? 1 : -1;
+            const int order = solids[a].isBox || solids[b].isBox ? compare(solids[a], solids[b], camera) : byRank;
+            if (order != 0) {
+                hidden[order > 0 ? b : a].push_back(order > 0 ? a : b);
+            }
+        }
+    }
+    return hidden;
+}
+
+/// Depth first, so that each comes after all that it hides. A cycle is broken where it closes.
+Indices afterHidden(const Indices& byDistance, std::vector<Indices> hidden) {
+    Indices order;
+    Indices waiting;
+    std::vector<bool> seen(byDistance.size());
+    const auto visit = [&](std::uint32_t solid) {
+        if (!seen[solid]) {
+            seen[solid] = true;
+            waiting.push_back(solid);
+        }
+    };
+    for (const std::uint32_t first : byDistance) {
+        visit(first);
+        while (!waiting.empty()) {
+            Indices& before = hidden[waiting.back()];
+            if (before.empty()) {
+                order.push_back(waiting.back());
+                waiting.pop_back();
+            } else {
+                visit(before.back());
+                before.pop_back();
+            }
+        }
+    }
+    return order;
+}
+
+} // namespace
+
+Indices depthOrder(std::span<const Solid> solids, const Camera& camera) {
+    const Vec3 eye = camera.ray(camera.viewport().center()).origin;
+    std::vector<std::pair<double, std::uint32_t>> keyed(solids.size());
+    Indices boxes;
+    for (std::uint32_t i = 0; i < solids.size(); ++i) {
+        const Solid& solid = solids[i];
+        // The eye's power with respect to two spheres tells on which side of their radical plane it is.
+        const double power = lengthSquared(solid.centre - eye) - (solid.isBox ? 0 : square(solid.radius));
+        keyed[i] = {camera.isPerspective() ? -power : -camera.depth(solid.centre), i};
+        if (solid.isBox) {
+            boxes.push_back(i);
+        }
+    }
+    std::sort(keyed.begin(), keyed.end());
+    Indices byDistance(solids.size());
+    std::ranges::transform(keyed, byDistance.begin(), [](const auto& entry) { return entry.second; });
+    if (boxes.empty()) {
+        return byDistance;
+    }
+    return afterHidden(byDistance, findHidden(solids, byDistance, std::move(boxes), camera));
+}
+
+} // namespace joule::editor

@@ -1,0 +1,131 @@
+#include "editor/viewport/picture.h"
+
+#include "editor/viewport/draw/shot.h"
+#include "editor/viewport/framing.h"
+#include "editor/viewport/paint/renderer.h"
+
+#include <QPainter>
+
+#include <algorithm>
+
+namespace joule::editor {
+namespace {
+
+constexpr std::size_t mostTrailFrames = 8192;
+
+void paintShot(QPainter& painter, Renderer& renderer, const Shot& shot, const Camera& camera) {
+    painter.save();
+    painter.setClipRect(camera.viewport(), painter.hasClipping() ? Qt::IntersectClip : Qt::ReplaceClip);
+    painter.fillRect(camera.viewport(), QColor::fromRgb(shot.theme.background));
+    renderer.paint(painter, draw(shot, camera));
+    painter.restore();
+}
+
+QImage blankImage(const QSize& size, double pixelRatio) {
+    QImage image(size * pixelRatio, QImage::Format_RGB32);
+    image.setDevicePixelRatio(pixelRatio);
+    return image;
+}
+
+} // namespace
+
+struct Picture::State {
+    explicit State(std::shared_ptr<const Model> model) : stage(std::move(model)), options(ViewOptions::of(stage.scene)) {
+        framing.start(camera, stage);
+    }
+
+    Stage stage;
+    ViewOptions options;
+    Camera camera;
+    Framing framing;
+    Scales scales;
+    Renderer renderer;
+    std::vector<std::shared_ptr<const Frame>> past;
+    bool dark = false;
+};
+
+Picture::Picture(std::shared_ptr<const Model> model) : state_(std::make_unique<State>(std::move(model))) {}
+Picture::Picture(Picture&& other) noexcept = default;
+Picture& Picture::operator=(Picture&& other) noexcept = default;
+Picture::~Picture() = default;
+
+ViewOptions& Picture::options() { return state_->options; }
+Camera& Picture::camera() { return state_->camera; }
+const Camera& Picture::camera() const { return state_->camera; }
+void Picture::setDark(bool dark) { state_->dark = dark; }
+
+void Picture::include(const Frame& frame) {
+    state_->framing.include(state_->camera, state_->stage, frame);
+    state_->scales.include(state_->stage, frame);
+}
+
+void Picture::trace(const Frame& frame) {
+    auto& past = state_->past;
+    std::erase_if(past, [&](const auto& kept) { return kept->time >= frame.time || kept->time < frame.time - state_->options.trailTime; });
+    if (past.size() >= mostTrailFrames) {
+        std::erase_if(past, [odd = true](const auto& /*kept*/) mutable { return odd = !odd; });
+    }
+    const auto traced = std::span(frame.bodies).first(std::min<std::size_t>(frame.bodies.size(), traceableBodies));
+    past.push_back(std::make_shared<Frame>(Frame{.time = frame.time, .bodies = {traced.begin(), traced.end()}}));
+}
+
+void Picture::paint(QPainter& painter, const QRectF& area, const Frame& frame) {
+    State& state = *state_;
+    state.camera.setViewport(area);
+    if (frame.bodies.size() == state.stage.model->bodies.size()) {
+        state.scales.include(state.stage, frame);
+    }
+    const BodyIndex followed = followedBody(state.stage, state.stage.scene.settings.record("view").text("follow"));
+    if (followed < frame.bodies.size()) {
+        state.camera.setCentre(frame.bodies[followed].position);
+    }
+    const Shot shot{.stage = state.stage, .frame = frame, .options = state.options, .theme = Theme::of(state.dark),
+                    .scales = state.scales, .past = state.past};
+    paintShot(painter, state.renderer, shot, state.camera);
+}
+
+QImage Picture::image(const Frame& frame, const QSize& size, double pixelRatio) {
+    QImage result = blankImage(size, pixelRatio);
+    if (!result.isNull()) {
+        QPainter painter(&result);
+        paint(painter, QRectF({0, 0}, size), frame);
+    }
+    return result;
+}
+
+Frame startFrame(const Model& model) {
+    Frame frame{.time = model.scene->settings.number("start_time")};
+    frame.bodies.reserve(model.start.size());
+    for (const BodyState& state : model.start) {
+        frame.bodies.push_back({.position = state.position, .rotation = state.rotation, .velocity = state.velocity,
+                                .angularVelocity = state.angularVelocity});
+    }
+    return frame;
+}
+
+QImage thumbnail(const Scene& scene, const QSize& size, bool dark, double pixelRatio) {
+    const std::shared_ptr<const Stage> stage = Stage::of(scene);
+    const Frame frame = startFrame(*stage->model);
+    const ViewOptions options{.colourBySpeed = ViewOptions::of(scene).colourBySpeed, .grid = false};
+    Scales scales;
+    scales.include(*stage, frame);
+    Camera camera;
+    Framing().start(camera, *stage);
+
+    // Drawn half as large again and shown smaller, so that lines and symbols shrink with the rest.
+    constexpr double shrink = 1.5;
+    camera.setViewport(QRectF({0, 0}, QSizeF(size) * shrink));
+    QImage result = blankImage(size, pixelRatio);
+    if (!result.isNull()) {
+        result.setDevicePixelRatio(pixelRatio / shrink);
+        QPainter painter(&result);
+        Renderer renderer;
+        const Shot shot{.stage = *stage, .frame = frame, .options = options, .theme = Theme::of(dark), .scales = scales, .lettered = false};
+        paintShot(painter, renderer, shot, camera);
+        painter.end();
+        result.setDevicePixelRatio(pixelRatio);
+    }
+    return result;
+}
+
+} // namespace joule::editor

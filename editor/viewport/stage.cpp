@@ -1,0 +1,211 @@
+#include "editor/viewport/stage.h"
+
+#include "core/scene/validate.h"
+#include "editor/viewport/layout.h"
+#include "editor/viewport/paint/theme.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace joule::editor {
+namespace {
+
+constexpr std::size_t mostTraced = 48;
+
+/// Each object gets the next colour. So does each box of a builder, to be told from its neighbours.
+void colourBodies(Stage& stage) {
+    std::size_t used = 0;
+    for (const Body& body : stage.model->bodies) {
+        const bool first = stage.owners.empty() || stage.owners.back() != stage.ownerOf(body.object);
+        if (!first && &body != &stage.model->bodies[stage.model->firstBody[body.object]]) {
+            stage.colours.push_back(stage.colours.back());
+        } else {
+            used += !body.fixed && (first || body.shape == Shape::Box || used == 0) ? 1 : 0;
+            stage.colours.push_back(stage.colourOf(body.object, body.fixed ? 0 : bodyColour(used - 1)));
+        }
+        stage.owners.push_back(stage.ownerOf(body.object));
+    }
+}
+
+/// Single bodies; where there are none, one ball of each gas.
+std::vector<BodyIndex> chooseTraced(const Model& model) {
+    std::vector<BodyIndex> single;
+    std::vector<BodyIndex> ofGases;
+    for (BodyIndex i = 0; i < std::min<std::size_t>(model.bodies.size(), traceableBodies); ++i) {
+        const Body& body = model.bodies[i];
+        if (!body.fixed && model.firstBody[body.object] == i && single.size() < mostTraced) {
+            (model.scene->objects[body.object].is("gas") ? ofGases : single).push_back(i);
+        }
+    }
+    return single.empty() ? ofGases : single;
+}
+
+Region extentOfBodies(const Model& model) {
+    Region extent = nowhere;
+    for (std::size_t i = 0; i < model.bodies.size(); ++i) {
+        const BodyFrame start{.position = model.start[i].position, .rotation = model.start[i].rotation};
+        extent = joined(extent, solidOf(model.bodies[i], start).bounds());
+    }
+    const auto addEnds = [&](const auto& links) {
+        for (const auto& link : links) {
+            extent = joined(joined(extent, link.from.position(model.start)), link.to.position(model.start));
+        }
+    };
+    addEnds(model.springs);
+    addEnds(model.tethers);
+    addEnds(model.joints);
+    return extent;
+}
+
+Region extentOfProp(const Object& prop) {
+    if (prop.is("target")) {
+        return Region::around(prop.vector("position"), Vec3(2 * prop.number("radius")));
+    }
+    return prop.is("room") || prop.is("fluid") ? regionOf(prop) : nowhere;
+}
+
+} // namespace
+
+Stage::Stage(std::shared_ptr<const Model> source)
+    : model(std::move(source)), scene(*model->scene), ids(scene), traced(chooseTraced(*model)),
+      walls(model->environment.bounds), extent(extentOfBodies(*model)) {
+    colourBodies(*this);
+    if (walls && model->environment.planar) {
+        walls->min.z = isEmpty(extent) ? 0 : extent.min.z;
+        walls->max.z = isEmpty(extent) ? 0 : extent.max.z;
+    }
+    extent = joined(extent, walls.value_or(nowhere));
+    for (ObjectIndex i = 0; i < scene.objects.size(); ++i) {
+        const Object& object = scene.objects[i];
+        const Category category = object.type->category;
+        if (category == Category::Force || category == Category::Heat || category == Category::Control ||
+            object.is("gas")) {
+            props.push_back(i);
+            extent = joined(extent, extentOfProp(object));
+        }
+        for (const std::string& id : wiredSources(object)) {
+            if (const auto from = ids.find(id)) {
+                wires.emplace_back(*from, i);
+            }
+        }
+    }
+    if (!model->grounds.empty()) {
+        const Ground& level = *std::ranges::max_element(model->grounds, {}, [](const Ground& g) { return g.normal.y; });
+        floor = {.point = level.point, .normal = level.normal};
+    } else if (!isEmpty(extent)) {
+        floor.point.y = walls || extent.min.y > 3 * glm::length(extent.size()) ? extent.min.y : std::min(0.0, extent.min.y);
+    }
+    symbols = layOut(scene, ids, extent);
+    for (const auto& [object, place] : symbols) {
+        extent = joined(extent, place);
+    }
+}
+
+std::shared_ptr<const Stage> Stage::of(const Scene& scene) {
+    const auto built = std::make_shared<std::pair<Scene, Model>>(resolve(scene), Model());
+    try {
+        built->second = buildModel(built->first);
+    } catch (const InputError&) {
+        Scene withoutGas = built->first;
+        for (Object& object : withoutGas.objects) {
+            if (object.is("gas")) {
+                object = Object("target", object.id, {{"radius", 1}}); // keeps the others' indices
+            }
+        }
+        built->second = buildModel(withoutGas);
+        built->second.scene = &built->first;
+    }
+    return std::make_shared<Stage>(std::shared_ptr<const Model>(built, &built->second));
+}
+
+std::optional<Vec3> Stage::placeOf(ObjectIndex object, const Frame& frame) const {
+    if (const auto symbol = symbols.find(object); symbol != symbols.end()) {
+        return symbol->second;
+    }
+    if (model->firstBody[object] != noBody) {
+        return frame.bodies[model->firstBody[object]].position;
+    }
+    const Object& named = scene.objects[object];
+    if (named.declares("wall")) {
+        return openingOf(named, scene.objects[*ids.find(named.text("room"))]).centre;
+    }
+    if (named.declares("position")) {
+        return named.vector("position");
+    }
+    for (const char* property : {"body", "from"}) {
+        if (const auto other = named.declares(property) ? ids.find(named.text(property)) : std::nullopt) {
+            return placeOf(*other, frame);
+        }
+    }
+    return std::nullopt;
+}
+
+QRgb Stage::colourOf(ObjectIndex object, QRgb otherwise) const {
+    const Object& named = scene.objects[object];
+    if (!named.declares("color") || !named.has("color")) {
+        return otherwise;
+    }
+    const QColor colour = QColor::fromString(QString::fromStdString(named.text("color")));
+    return colour.isValid() ? colour.rgb() : otherwise;
+}
+
+Solid solidOf(const Body& body, const BodyFrame& frame) {
+    if (body.shape == Shape::Box) {
+        return Solid::box(frame.position, body.halfSize * 2.0, glm::normalize(Quat(frame.rotation)));
+    }
+    return {.centre = frame.position, .radius = body.radius};
+}
+
+Vec3 positionOf(const Anchor& anchor, const Frame& frame) {
+    if (anchor.body == noBody) {
+        return anchor.point;
+    }
+    const BodyFrame& body = frame.bodies[anchor.body];
+    return body.position + Quat(body.rotation) * anchor.point;
+}
+
+std::optional<Region> gasRegion(const Object& gas, const Scene& scene) {
+    const Record box = gas.has("region") ? gas.record("region") : scene.world().record("bounds");
+    if (box.given().empty()) {
+        return std::nullopt;
+    }
+    return Region{.min = box.vector("min"), .max = box.vector("max")};
+}
+
+void Scales::include(const Stage& stage, const Frame& frame) {
+    const auto raise = [](double& scale, double value) { scale = std::isfinite(value) ? std::max(scale, value) : scale; };
+    const Model& model = *stage.model;
+    const double gravity = glm::length(model.environment.gravity);
+    double fastest = 0;
+    double squares = 0;
+    double moving = 0;
+    for (std::size_t i = 0; i < frame.bodies.size(); ++i) {
+        if (!model.bodies[i].fixed) {
+            const double squared = lengthSquared(frame.bodies[i].velocity);
+            fastest = std::max(fastest, squared);
+            squares += squared;
+            ++moving;
+            // Under gravity weight is the yardstick, or one impact would shrink every other arrow.
+            raise(force, model.bodies[i].mass * (gravity > 0 ? gravity : glm::length(Vec3(frame.bodies[i].acceleration))));
+        }
+    }
+    raise(speed, std::sqrt(fastest));
+    raise(rampSpeed, moving > 30 ? 2 * std::sqrt(squares / moving) : speed);
+    for (const HeatFlow& flow : frame.flows) {
+        raise(heatFlow, std::abs(flow.power));
+    }
+    for (const HeatReading& reading : frame.heat) {
+        const Object& object = stage.scene.objects[reading.object];
+        const bool coloursIt = object.is("room") || object.is("heat_node");
+        if (coloursIt && std::isfinite(reading.temperature)) {
+            temperature = {.low = std::min(temperature.low, 5 * std::floor(reading.temperature / 5 + 0.1)),
+                           .high = std::max(temperature.high, 5 * std::ceil(reading.temperature / 5 - 0.1))};
+        }
+    }
+}
+
+QRgb Scales::colourOf(double celsius) const {
+    return temperatureColour((celsius - temperature.low) / (temperature.high - temperature.low));
+}
+
+} // namespace joule::editor
