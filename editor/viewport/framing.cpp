@@ -11,15 +11,15 @@ namespace {
 constexpr std::array<const char*, 4> projectionNames{"perspective", "front", "side", "plan"};
 constexpr double mostGrowth = 6;
 
-Projection projectionOf(const Stage& stage) {
-    const std::string chosen = stage.scene.settings.record("view").text("camera");
+Projection projectionOf(const Stage& stage, const std::string& chosen) {
     if (const auto* name = std::ranges::find(projectionNames, chosen); name != projectionNames.end()) {
         return static_cast<Projection>(name - projectionNames.begin());
     }
     if (liesInPlan(stage.scene)) {
         return Projection::Plan;
     }
-    return stage.model->environment.planar || stage.model->bodies.empty() ? Projection::Front : Projection::Perspective;
+    return stage.model->environment.planar || stage.model->bodies.empty() ? Projection::Front
+                                                                          : Projection::Perspective;
 }
 
 Region withGround(Region region, const Stage& stage) {
@@ -49,7 +49,8 @@ std::vector<Leash> leashesOf(const Model& model) {
         if (holder.body == noBody || model.bodies[holder.body].fixed) {
             leashes[held.body] = {.anchor = holder.position(model.start), .length = length};
         } else if (const Leash& above = leashes[holder.body]; above.length >= 0) {
-            leashes[held.body] = {.anchor = above.anchor, .length = above.length + glm::length(holder.point) + length};
+            leashes[held.body] = {.anchor = above.anchor,
+                                  .length = above.length + glm::length(holder.point) + length};
         }
     };
     const auto tieBoth = [&](const auto& link, double length) {
@@ -74,7 +75,8 @@ Region likelyReach(const Stage& stage) {
         return reach;
     }
     const std::vector<Leash> leashes = leashesOf(model);
-    const bool flies = !model.grounds.empty() && model.springs.empty() && !model.environment.air && model.fluids.empty();
+    const bool flies =
+        !model.grounds.empty() && model.springs.empty() && !model.environment.air && model.fluids.empty();
     for (std::size_t i = 0; i < model.bodies.size(); ++i) {
         const BodyState& start = model.start[i];
         const Vec3 size(2 * model.bodies[i].radius);
@@ -85,7 +87,8 @@ Region likelyReach(const Stage& stage) {
             reach = joined(reach, Region::around(leash.anchor - Vec3(0, drop, 0), size));
         } else if (flies && start.velocity.y > 0) {
             const double rising = start.velocity.y / gravity;
-            const Vec3 top = start.position + start.velocity * rising - Vec3(0, gravity * square(rising) / 2, 0);
+            const Vec3 top =
+                start.position + start.velocity * rising - Vec3(0, gravity * square(rising) / 2, 0);
             const Vec3 end = start.position + Vec3(start.velocity.x, 0, start.velocity.z) * (2 * rising);
             reach = joined(joined(reach, Region::around(top, size)), Region::around(end, size));
         }
@@ -100,7 +103,8 @@ Region padded(const Region& region, const Stage& stage) {
         return Region::around(region.centre(), glm::max(region.size() + longest / 8, Vec3(4, 2.5, 2.5)));
     }
     if (longest == 0) {
-        const double speed = stage.model->start.empty() ? 0 : glm::length(stage.model->start.front().velocity);
+        const double speed =
+            stage.model->start.empty() ? 0 : glm::length(stage.model->start.front().velocity);
         longest = speed > 0 ? speed * stage.scene.settings.number("duration") / 10 : 1;
     } else if (stage.model->bodies.size() != 1 || longest > 4 * stage.model->bodies.front().radius) {
         return region;
@@ -110,10 +114,9 @@ Region padded(const Region& region, const Stage& stage) {
 
 } // namespace
 
-void Framing::start(Camera& camera, const Stage& stage) {
-    const Record view = stage.scene.settings.record("view");
+void Framing::start(Camera& camera, const Stage& stage, const Record& view) {
     camera.setAngles(view.number("yaw"), view.number("pitch"));
-    aimAtEmptyScene(camera, projectionOf(stage));
+    aimAtEmptyScene(camera, projectionOf(stage, view.text("camera")));
     held_ = likelyReach(stage);
     if (!isEmpty(held_)) {
         held_ = padded(held_, stage);
@@ -172,9 +175,14 @@ void aimAtEmptyScene(Camera& camera, Projection projection) {
     camera.setExtent(plan ? QSizeF(14, 10) : QSizeF(8, 6));
 }
 
-BodyIndex followedBody(const Stage& stage, std::string_view id) {
+BodyIndex bodyOf(const Stage& stage, std::string_view id) {
     const auto object = stage.ids.find(id);
     return object ? stage.model->firstBody[*object] : noBody;
+}
+
+bool aimsCamera(std::string_view property) {
+    constexpr std::array<std::string_view, 6> names{"camera", "centre", "width", "height", "yaw", "pitch"};
+    return std::ranges::find(names, property) != names.end();
 }
 
 void storeCamera(const Camera& camera, Record& view) {

@@ -9,7 +9,7 @@ namespace joule::editor {
 class Framing {
 public:
     /// Aims the camera as the scene's `view` says, and else at the whole of it.
-    void start(Camera& camera, const Stage& stage);
+    void start(Camera& camera, const Stage& stage, const Record& view);
     /// Widens the view if a body has left it, unless the scene or the user has framed it.
     void include(Camera& camera, const Stage& stage, const Frame& frame);
     void release() { held_ = nowhere; }
@@ -26,8 +26,10 @@ void fit(Camera& camera, const Region& region);
 /// Where a scene with nothing in it is built.
 void aimAtEmptyScene(Camera& camera, Projection projection);
 
-/// The body that the scene's `view` follows; `noBody` for none.
-BodyIndex followedBody(const Stage& stage, std::string_view id);
+/// The first body of an object; `noBody` if there is none.
+BodyIndex bodyOf(const Stage& stage, std::string_view id);
+/// Whether a property of a scene's `view` is one that `Framing::start` reads.
+bool aimsCamera(std::string_view property);
 /// Writes a camera into a scene's `view`.
 void storeCamera(const Camera& camera, Record& view);
 

@@ -60,7 +60,8 @@ private:
 
 QByteArray iconSvg(const QString& name, const QColor& ink) {
     QFile file(QStringLiteral(":/icons/%1.svg").arg(name));
-    return file.open(QIODevice::ReadOnly) ? file.readAll().replace("currentColor", ink.name().toLatin1()) : QByteArray();
+    return file.open(QIODevice::ReadOnly) ? file.readAll().replace("currentColor", ink.name().toLatin1())
+                                          : QByteArray();
 }
 
 QIcon icon(const QString& name) { return QIcon(new InkedIcon(name)); }

@@ -35,7 +35,8 @@ void layOutDiagram(std::array<std::vector<ObjectIndex>, 3> rows, const Region& o
     const double span = alone ? 0 : std::max({occupied.size().x, occupied.size().y, occupied.size().z});
     const double pitch = span > 0 ? span / 4 : 2;
     const Vec3 down = inPlan ? Vec3(0, 0, 1) : Vec3(0, -1, 0);
-    Vec3 middle = alone ? Vec3(0) : occupied.centre() + down * (Solid::box(occupied).reach(down) + 0.7 * pitch);
+    Vec3 middle =
+        alone ? Vec3(0) : occupied.centre() + down * (Solid::box(occupied).reach(down) + 0.7 * pitch);
     for (const std::vector<ObjectIndex>& row : rows) {
         const auto perLine = std::max<std::size_t>(6, static_cast<std::size_t>(std::sqrt(2 * row.size())));
         for (std::size_t first = 0; first < row.size(); first += perLine) {
@@ -57,7 +58,9 @@ bool isSymbol(const Object& object) {
            !object.declares("size");
 }
 
-Region regionOf(const Object& object) { return Region::around(object.vector("position"), object.vector("size")); }
+Region regionOf(const Object& object) {
+    return Region::around(object.vector("position"), object.vector("size"));
+}
 
 Opening openingOf(const Object& opening, const Object& room) {
     const Region region = regionOf(room);
@@ -70,7 +73,8 @@ Opening openingOf(const Object& opening, const Object& room) {
                    .width = opening.number("width"),
                    .height = opening.number("height")};
     result.centre += result.along * opening.number("offset") - result.inward * (region.size()[normal] / 2);
-    result.centre.y = region.min.y + (opening.declares("sill") ? opening.number("sill") : 0) + result.height / 2;
+    result.centre.y =
+        region.min.y + (opening.declares("sill") ? opening.number("sill") : 0) + result.height / 2;
     return result;
 }
 

@@ -30,11 +30,13 @@ QImage blankImage(const QSize& size, double pixelRatio) {
 } // namespace
 
 struct Picture::State {
-    explicit State(std::shared_ptr<const Model> model) : stage(std::move(model)), options(ViewOptions::of(stage.scene)) {
-        framing.start(camera, stage);
+    explicit State(std::shared_ptr<const Model> model)
+        : stage(std::move(model)), view(stage.scene.settings.record("view")), options(ViewOptions::of(view)) {
+        framing.start(camera, stage, view);
     }
 
     Stage stage;
+    Record view;
     ViewOptions options;
     Camera camera;
     Framing framing;
@@ -61,12 +63,16 @@ void Picture::include(const Frame& frame) {
 
 void Picture::trace(const Frame& frame) {
     auto& past = state_->past;
-    std::erase_if(past, [&](const auto& kept) { return kept->time >= frame.time || kept->time < frame.time - state_->options.trailTime; });
+    std::erase_if(past, [&](const auto& kept) {
+        return kept->time >= frame.time || kept->time < frame.time - state_->options.trailTime;
+    });
     if (past.size() >= mostTrailFrames) {
         std::erase_if(past, [odd = true](const auto& /*kept*/) mutable { return odd = !odd; });
     }
-    const auto traced = std::span(frame.bodies).first(std::min<std::size_t>(frame.bodies.size(), traceableBodies));
-    past.push_back(std::make_shared<Frame>(Frame{.time = frame.time, .bodies = {traced.begin(), traced.end()}}));
+    const auto traced =
+        std::span(frame.bodies).first(std::min<std::size_t>(frame.bodies.size(), traceableBodies));
+    past.push_back(
+        std::make_shared<Frame>(Frame{.time = frame.time, .bodies = {traced.begin(), traced.end()}}));
 }
 
 void Picture::paint(QPainter& painter, const QRectF& area, const Frame& frame) {
@@ -75,12 +81,17 @@ void Picture::paint(QPainter& painter, const QRectF& area, const Frame& frame) {
     if (frame.bodies.size() == state.stage.model->bodies.size()) {
         state.scales.include(state.stage, frame);
     }
-    const BodyIndex followed = followedBody(state.stage, state.stage.scene.settings.record("view").text("follow"));
+    const BodyIndex followed =
+        bodyOf(state.stage, state.view.text("follow"));
     if (followed < frame.bodies.size()) {
         state.camera.setCentre(frame.bodies[followed].position);
     }
-    const Shot shot{.stage = state.stage, .frame = frame, .options = state.options, .theme = Theme::of(state.dark),
-                    .scales = state.scales, .past = state.past};
+    const Shot shot{.stage = state.stage,
+                    .frame = frame,
+                    .options = state.options,
+                    .theme = Theme::of(state.dark),
+                    .scales = state.scales,
+                    .past = state.past};
     paintShot(painter, state.renderer, shot, state.camera);
 }
 
@@ -97,7 +108,9 @@ Frame startFrame(const Model& model) {
     Frame frame{.time = model.scene->settings.number("start_time")};
     frame.bodies.reserve(model.start.size());
     for (const BodyState& state : model.start) {
-        frame.bodies.push_back({.position = state.position, .rotation = state.rotation, .velocity = state.velocity,
+        frame.bodies.push_back({.position = state.position,
+                                .rotation = state.rotation,
+                                .velocity = state.velocity,
                                 .angularVelocity = state.angularVelocity});
     }
     return frame;
@@ -106,11 +119,12 @@ Frame startFrame(const Model& model) {
 QImage thumbnail(const Scene& scene, const QSize& size, bool dark, double pixelRatio) {
     const std::shared_ptr<const Stage> stage = Stage::of(scene);
     const Frame frame = startFrame(*stage->model);
-    const ViewOptions options{.colourBySpeed = ViewOptions::of(scene).colourBySpeed, .grid = false};
+    const Record view = scene.settings.record("view");
+    const ViewOptions options{.colourBySpeed = ViewOptions::of(view).colourBySpeed, .grid = false};
     Scales scales;
     scales.include(*stage, frame);
     Camera camera;
-    Framing().start(camera, *stage);
+    Framing().start(camera, *stage, view);
 
     // Drawn half as large again and shown smaller, so that lines and symbols shrink with the rest.
     constexpr double shrink = 1.5;
@@ -120,7 +134,12 @@ QImage thumbnail(const Scene& scene, const QSize& size, bool dark, double pixelR
         result.setDevicePixelRatio(pixelRatio / shrink);
         QPainter painter(&result);
         Renderer renderer;
-        const Shot shot{.stage = *stage, .frame = frame, .options = options, .theme = Theme::of(dark), .scales = scales, .lettered = false};
+        const Shot shot{.stage = *stage,
+                        .frame = frame,
+                        .options = options,
+                        .theme = Theme::of(dark),
+                        .scales = scales,
+                        .lettered = false};
         paintShot(painter, renderer, shot, camera);
         painter.end();
         result.setDevicePixelRatio(pixelRatio);

@@ -41,12 +41,12 @@ public:
 
     /// The lanes as shown, without selection or handles.
     QImage image(double pixelRatio = 1);
-    /// PNG or SVG, by the suffix. Throws InputError if it cannot be written.
+    /// PNG or SVG, by the suffix. Throws runtime_error with the file and the cause.
     void exportPicture(const QString& file);
 
 signals:
     void toolChanged(const QString& name);
-    /// One line of plain text for the status bar: how to use the tool, or why an edit was refused.
+    /// One line of plain text for the status bar: how to use the tool.
     void hintChanged(const QString& text);
 
 protected:

@@ -90,10 +90,12 @@ Stage::Stage(std::shared_ptr<const Model> source)
         }
     }
     if (!model->grounds.empty()) {
-        const Ground& level = *std::ranges::max_element(model->grounds, {}, [](const Ground& g) { return g.normal.y; });
+        const Ground& level =
+            *std::ranges::max_element(model->grounds, {}, [](const Ground& g) { return g.normal.y; });
         floor = {.point = level.point, .normal = level.normal};
     } else if (!isEmpty(extent)) {
-        floor.point.y = walls || extent.min.y > 3 * glm::length(extent.size()) ? extent.min.y : std::min(0.0, extent.min.y);
+        floor.point.y = walls || extent.min.y > 3 * glm::length(extent.size()) ? extent.min.y
+                                                                               : std::min(0.0, extent.min.y);
     }
     symbols = layOut(scene, ids, extent);
     for (const auto& [object, place] : symbols) {
@@ -173,7 +175,9 @@ std::optional<Region> gasRegion(const Object& gas, const Scene& scene) {
 }
 
 void Scales::include(const Stage& stage, const Frame& frame) {
-    const auto raise = [](double& scale, double value) { scale = std::isfinite(value) ? std::max(scale, value) : scale; };
+    const auto raise = [](double& scale, double value) {
+        scale = std::isfinite(value) ? std::max(scale, value) : scale;
+    };
     const Model& model = *stage.model;
     const double gravity = glm::length(model.environment.gravity);
     double fastest = 0;
@@ -186,7 +190,8 @@ void Scales::include(const Stage& stage, const Frame& frame) {
             squares += squared;
             ++moving;
             // Under gravity weight is the yardstick, or one impact would shrink every other arrow.
-            raise(force, model.bodies[i].mass * (gravity > 0 ? gravity : glm::length(Vec3(frame.bodies[i].acceleration))));
+            raise(force, model.bodies[i].mass *
+                             (gravity > 0 ? gravity : glm::length(Vec3(frame.bodies[i].acceleration))));
         }
     }
     raise(speed, std::sqrt(fastest));

@@ -23,8 +23,7 @@ constexpr std::array<Flag, 12> flags{{
 
 } // namespace
 
-ViewOptions ViewOptions::of(const Scene& scene) {
-    const Record view = scene.settings.record("view");
+ViewOptions ViewOptions::of(const Record& view) {
     ViewOptions options{.overlaidLanes = view.text("lanes") == "overlaid",
                         .colourBySpeed = view.text("color_by") == "speed",
                         .trailTime = view.has("trail_time") ? view.number("trail_time") : infinity};

@@ -22,7 +22,7 @@ struct ViewOptions {
     bool bodyFrame = false;
     double trailTime = infinity; ///< s
 
-    static ViewOptions of(const Scene& scene);
+    static ViewOptions of(const Record& view);
     /// Into a scene's `view`, defaults left out.
     void store(Record& view) const;
 };

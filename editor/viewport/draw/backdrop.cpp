@@ -65,7 +65,8 @@ void drawGroundFromSide(Sketch& sketch, const Shot& shot, const Ground& ground, 
     const Camera& camera = sketch.camera();
     const Vec3 middle = nearestOn({.point = ground.point, .normal = ground.normal}, camera.centre());
     const Vec3 along = glm::normalize(glm::cross(ground.normal, camera.back())) * (2 * viewRadius(camera));
-    const double depth = surface ? 9 / camera.scale() : glm::distance(middle, camera.centre()) + 2 * viewRadius(camera);
+    const double depth =
+        surface ? 9 / camera.scale() : glm::distance(middle, camera.centre()) + 2 * viewRadius(camera);
     const Vec3 down = ground.normal * -depth;
     std::vector<Vec3> slab{middle - along, middle + along, middle + along + down, middle - along + down};
     clipToWalls(slab, shot, camera);
@@ -114,7 +115,8 @@ void drawShadows(Sketch& sketch, const Shot& shot) {
     const Model& model = shot.model();
     const Plane& floor = shot.stage.floor;
     QRgb beneath = shot.stage.walls ? wallColour(shot.theme) : shot.theme.background;
-    beneath = model.grounds.empty() ? beneath : shot.stage.colourOf(model.grounds.front().object, shot.theme.ground);
+    beneath = model.grounds.empty() ? beneath
+                                    : shot.stage.colourOf(model.grounds.front().object, shot.theme.ground);
     const QRgb shade = lit(beneath, qGray(beneath) > 128 ? -0.16 : -0.4);
     const Vec3 u = across(floor.normal);
     const Vec3 v = glm::cross(floor.normal, u);
@@ -128,7 +130,9 @@ void drawShadows(Sketch& sketch, const Shot& shot) {
         std::vector<QPointF> outline;
         for (std::size_t k = 0; k < count; ++k) {
             const double angle = 2 * pi * static_cast<double>(k) / static_cast<double>(count);
-            const Vec3 point = solid.isBox ? corners[k] : solid.centre + (u * std::cos(angle) + v * std::sin(angle)) * radius;
+            const Vec3 point = solid.isBox
+                                   ? corners[k]
+                                   : solid.centre + (u * std::cos(angle) + v * std::sin(angle)) * radius;
             if (const auto pixel = sketch.locate(nearestOn(floor, point))) {
                 outline.push_back(*pixel);
             }
@@ -151,7 +155,8 @@ void drawFlatGrid(Sketch& sketch, const Theme& theme) {
     const double radius = viewRadius(camera);
     const int count = static_cast<int>(radius / step) + 1;
     const double fine = std::min(0.09, step * camera.scale() * 0.005);
-    for (const auto& [normal, along] : {std::pair(camera.right(), camera.up()), {camera.up(), camera.right()}}) {
+    for (const auto& [normal, along] :
+         {std::pair(camera.right(), camera.up()), {camera.up(), camera.right()}}) {
         const double middle = glm::dot(camera.centre(), normal);
         for (int i = -count; i <= count; ++i) {
             const double at = (std::round(middle / step) + i) * step;
@@ -184,10 +189,13 @@ void drawFloorGrid(Sketch& sketch, const Shot& shot) {
                 Vec3 to = from + along * (2 * step);
                 const double nearness = 1 - glm::distance((from + to) / 2.0, middle) / radius;
                 const bool open = std::ranges::all_of(shot.model().grounds, [&](const Ground& ground) {
-                    return clipSegment(from, to, [&](const Vec3& p) { return glm::dot(p - ground.point, ground.normal) + step * 1e-6; });
+                    return clipSegment(from, to, [&](const Vec3& p) {
+                        return glm::dot(p - ground.point, ground.normal) + step * 1e-6;
+                    });
                 });
                 if (nearness > 0.02 && open) {
-                    sketch.line(from, to, {.line = withOpacity(shot.theme.faintInk, 0.4 * nearness), .width = 0});
+                    sketch.line(from, to,
+                                {.line = withOpacity(shot.theme.faintInk, 0.4 * nearness), .width = 0});
                 }
             }
         }
@@ -202,7 +210,8 @@ void drawWallEdges(Sketch& sketch, const Shot& shot, const Solid& walls) {
     Solid outer = walls;
     outer.half += flat ? 1.5 / sketch.camera().scale() : 0;
     forFaces(outer, sketch.camera(), false, [&](const auto& face, int, double) {
-        sketch.polygon(face, {.line = shot.theme.faintInk, .width = flat && !periodic ? 3.0 : 1.0, .dashed = periodic});
+        sketch.polygon(
+            face, {.line = shot.theme.faintInk, .width = flat && !periodic ? 3.0 : 1.0, .dashed = periodic});
     });
     if (!flat) {
         sketch.use(Layer::Overlay);
@@ -233,8 +242,8 @@ void drawBackdrop(Sketch& sketch, const Shot& shot) {
         }
     }
     const bool hasFloor = !model.grounds.empty() || shot.stage.walls || model.environment.gravity != Vec3(0);
-    if (shot.options.shadows && camera.isPerspective() && hasFloor && shot.frame.bodies.size() <= mostShadows &&
-        shot.frame.bodies.size() == model.bodies.size()) {
+    if (shot.options.shadows && camera.isPerspective() && hasFloor &&
+        shot.frame.bodies.size() <= mostShadows && shot.frame.bodies.size() == model.bodies.size()) {
         drawShadows(sketch, shot);
     }
     sketch.use(Layer::Backdrop);

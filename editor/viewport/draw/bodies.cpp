@@ -32,7 +32,8 @@ void drawBox(Sketch& sketch, const Solid& box, QRgb colour) {
     const Vec3 light = glm::normalize(camera.up() * 0.8 - camera.right() * 0.4 + camera.back() * 0.45);
     forFaces(box, camera, true, [&](const auto& face, int axis, double side) {
         const double brightness = glm::dot(box.axes[axis] * side - camera.back(), light);
-        sketch.polygon(face, {.fill = lit(colour, brightness * (brightness > 0 ? 0.6 : 0.36)), .line = lit(colour, -0.45)});
+        sketch.polygon(face, {.fill = lit(colour, brightness * (brightness > 0 ? 0.6 : 0.36)),
+                              .line = lit(colour, -0.45)});
     });
 }
 
@@ -65,7 +66,8 @@ void drawBodies(Sketch& sketch, const Shot& shot) {
         const Body& body = model.bodies[i];
         const BodyFrame& state = shot.frame.bodies[i];
         const Solid solid = solidOf(body, state);
-        if ((body.fixed && shot.ghost > 0) || !sketch.useSolid(solid, {.object = shot.stage.owners[i], .body = i})) {
+        if ((body.fixed && shot.ghost > 0) ||
+            !sketch.useSolid(solid, {.object = shot.stage.owners[i], .body = i})) {
             continue;
         }
         const QRgb colour = colourOf(shot, i);
@@ -92,7 +94,9 @@ void drawGas(Sketch& sketch, const Shot& shot, ObjectIndex index) {
         Solid box = Solid::box(*region);
         sketch.use(Layer::Floor, {.object = index});
         forFaces(box, sketch.camera(), false, [&](const auto& face, int, double) {
-            sketch.polygon(face, {.fill = withOpacity(shot.theme.force, 0.12), .line = shot.theme.force, .dashed = true});
+            sketch.polygon(
+                face,
+                {.fill = withOpacity(shot.theme.force, 0.12), .line = shot.theme.force, .dashed = true});
         });
     }
 }

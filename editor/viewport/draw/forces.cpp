@@ -8,7 +8,8 @@ namespace joule::editor {
 namespace {
 
 Vec3 directionOf(const Drive& drive, const Frame& frame) {
-    return drive.turnsWithBody ? Quat(frame.bodies[drive.at.body].rotation) * drive.direction : drive.direction;
+    return drive.turnsWithBody ? Quat(frame.bodies[drive.at.body].rotation) * drive.direction
+                               : drive.direction;
 }
 
 /// Before a run has said otherwise, a signal that varies counts as positive.
@@ -47,7 +48,8 @@ void drawDrives(Sketch& sketch, const Shot& shot) {
         sketch.use(Layer::Overlay, {.object = shot.stage.ownerOf(drive.object)});
         if (drive.isTorque) {
             const double metresPerPixel = 1 / sketch.camera().scaleAt(point);
-            const double radius = std::clamp(0.6 * model.bodies[drive.at.body].radius, 18 * metresPerPixel, 45 * metresPerPixel);
+            const double radius = std::clamp(0.6 * model.bodies[drive.at.body].radius, 18 * metresPerPixel,
+                                             45 * metresPerPixel);
             drawTorque(sketch, point, direction, radius, colour);
             continue;
         }
@@ -55,8 +57,10 @@ void drawDrives(Sketch& sketch, const Shot& shot) {
         if (const auto tail = sketch.locate(point)) {
             sketch.disc(*tail, 3, {.fill = colour});
         }
-        if (tip && shot.lettered && shot.ghost == 0 && !shot.options.products && i < shot.frame.drives.size()) {
-            sketch.text(*tip - QPointF(0, 9), quantityText(std::abs(magnitude), dim::force), shot.caption(Qt::AlignBottom, full));
+        if (tip && shot.lettered && shot.ghost == 0 && !shot.options.products &&
+            i < shot.frame.drives.size()) {
+            sketch.text(*tip - QPointF(0, 9), quantityText(std::abs(magnitude), dim::force),
+                        shot.caption(Qt::AlignBottom, full));
         }
     }
 }
@@ -77,7 +81,8 @@ void drawFluid(Sketch& sketch, const Shot& shot, ObjectIndex index) {
     if (const Vec3 current = fluid.vector("velocity"); current != Vec3(0)) {
         sketch.use(Layer::Floor, {.object = index});
         for (const Vec3& corner : box.corners()) {
-            drawVector(sketch, glm::mix(box.centre, corner, 0.5), glm::normalize(current) * 26.0, withOpacity(colour, 0.7));
+            drawVector(sketch, glm::mix(box.centre, corner, 0.5), glm::normalize(current) * 26.0,
+                       withOpacity(colour, 0.7));
         }
     }
 }

@@ -16,7 +16,8 @@ void drawScale(Sketch& sketch, const Theme& theme) {
         const QRgb colour = theme.axes[static_cast<std::size_t>(axis)];
         if (lengthOf(direction) > 0.2) {
             sketch.line(origin, origin + direction * 19, {.line = colour, .width = 1.5});
-            sketch.text(origin + direction * (19 + 7 / lengthOf(direction)), QString(QChar(u'x' + axis)), {.colour = colour});
+            sketch.text(origin + direction * (19 + 7 / lengthOf(direction)), QString(QChar(u'x' + axis)),
+                        {.colour = colour});
         }
     }
     const double length = roundBelow(110 / camera.scale());
@@ -24,14 +25,16 @@ void drawScale(Sketch& sketch, const Theme& theme) {
     const QPointF end = start + QPointF(length * camera.scale(), 0);
     const QPointF tick(0, -5);
     sketch.path(std::array{start + tick, start, end, end + tick}, {.line = theme.faintInk, .width = 1.5});
-    sketch.text((start + end) / 2 - QPointF(0, 2), quantityText(length, dim::length), {.colour = theme.ink, .anchor = Qt::AlignBottom});
+    sketch.text((start + end) / 2 - QPointF(0, 2), quantityText(length, dim::length),
+                {.colour = theme.ink, .anchor = Qt::AlignBottom});
 }
 
 /// Stacks entries upward from the lower right corner.
 class Key {
 public:
     Key(Sketch& sketch, const Theme& theme)
-        : sketch_(sketch), theme_(theme), corner_(sketch.camera().viewport().bottomRight() - QPointF(inset, inset - 4)) {}
+        : sketch_(sketch), theme_(theme),
+          corner_(sketch.camera().viewport().bottomRight() - QPointF(inset, inset - 4)) {}
 
     void addRamp(QRgb (*colourAt)(double), const QString& low, const QString& high) {
         constexpr int pieces = 25;
@@ -39,10 +42,12 @@ public:
         const QPointF start = corner_ - QPointF(pieces * pieceWidth + 4, 0);
         sketch_.rectangle({start - QPointF(4, 32), corner_}, {.fill = theme_.panel});
         for (int i = 0; i < pieces; ++i) {
-            const QRectF piece(start + QPointF(i * pieceWidth, -28), QSizeF(pieceWidth + (i + 1 < pieces ? 1 : 0), 9));
+            const QRectF piece(start + QPointF(i * pieceWidth, -28),
+                               QSizeF(pieceWidth + (i + 1 < pieces ? 1 : 0), 9));
             sketch_.rectangle(piece, {.fill = colourAt(i / (pieces - 1.0))});
         }
-        sketch_.text(start - QPointF(4, 0), low, {.colour = theme_.ink, .anchor = Qt::AlignLeft | Qt::AlignBottom});
+        sketch_.text(start - QPointF(4, 0), low,
+                     {.colour = theme_.ink, .anchor = Qt::AlignLeft | Qt::AlignBottom});
         sketch_.text(corner_, high, {.colour = theme_.ink, .anchor = Qt::AlignRight | Qt::AlignBottom});
         corner_.ry() -= 34;
     }
@@ -52,8 +57,9 @@ public:
             return;
         }
         const double round = roundBelow(scale);
-        const QRectF label = sketch_.text(corner_, name + u' ' + quantityText(round, dimension),
-                                          {.colour = colour, .backing = theme_.panel, .anchor = Qt::AlignRight | Qt::AlignBottom});
+        const QRectF label = sketch_.text(
+            corner_, name + u' ' + quantityText(round, dimension),
+            {.colour = colour, .backing = theme_.panel, .anchor = Qt::AlignRight | Qt::AlignBottom});
         const QPointF tip(label.left() - 3, label.center().y());
         sketch_.arrow(tip - QPointF(fullArrow * round / scale, 0), tip, colour);
         corner_.ry() -= label.height() + 1;
@@ -78,7 +84,8 @@ void drawLegends(Sketch& sketch, const Shot& shot) {
     }
     Key key(sketch, theme);
     if (std::ranges::any_of(shot.stage.props, [&](ObjectIndex prop) {
-            return shot.stage.scene.objects[prop].is("room") || shot.stage.scene.objects[prop].is("heat_node");
+            return shot.stage.scene.objects[prop].is("room") ||
+                   shot.stage.scene.objects[prop].is("heat_node");
         })) {
         const auto degrees = [](double celsius) { return decimalText(celsius, 0) + QStringLiteral(" °C"); };
         key.addRamp(temperatureColour, degrees(scales.temperature.low), degrees(scales.temperature.high));

@@ -47,7 +47,8 @@ std::optional<Span> beginLink(Sketch& sketch, const Shot& shot, const Link& link
     const Owner owner{.object = shot.stage.ownerOf(link.object)};
     Span span{.from = positionOf(link.from, shot.frame), .to = positionOf(link.to, shot.frame)};
     if (!plain) {
-        span = {.from = visibleEnd(shot, camera, link.from, span.to), .to = visibleEnd(shot, camera, link.to, span.from)};
+        span = {.from = visibleEnd(shot, camera, link.from, span.to),
+                .to = visibleEnd(shot, camera, link.to, span.from)};
     }
     if (!camera.isPerspective() || !sketch.useSolid({.centre = (span.from + span.to) / 2.0}, owner)) {
         sketch.use(plain ? Layer::Floor : Layer::Overlay, owner);
@@ -90,7 +91,8 @@ void drawSpring(Sketch& sketch, const Shot& shot, const Spring& spring) {
     const std::optional<QPointF> from = sketch.locate(span->from);
     const std::optional<QPointF> to = sketch.locate(span->to);
     if (!plain && from && to && lengthOf(*to - *from) > 6) {
-        drawCoil(sketch, *from, *to, spring.restLength > 0 ? spring.restLength * sketch.camera().scale() : 80, colour);
+        drawCoil(sketch, *from, *to, spring.restLength > 0 ? spring.restLength * sketch.camera().scale() : 80,
+                 colour);
     } else {
         sketch.line(span->from, span->to, {.line = plain ? withOpacity(colour, 0.6) : colour});
     }
@@ -106,7 +108,8 @@ void drawRope(Sketch& sketch, const Span& span, double slack, const Ink& ink) {
     std::vector<QPointF> points;
     for (int i = 0; i <= 20; ++i) {
         const double t = i / 20.0;
-        if (const auto pixel = sketch.locate(glm::mix(span.from, span.to, t) + down * (4 * sag * t * (1 - t)))) {
+        if (const auto pixel =
+                sketch.locate(glm::mix(span.from, span.to, t) + down * (4 * sag * t * (1 - t)))) {
             points.push_back(*pixel);
         }
     }
@@ -122,7 +125,8 @@ void drawTether(Sketch& sketch, const Shot& shot, const Tether& tether) {
     }
     const Ink ink{.line = linkColour(shot, tether.object, tether.isRope ? hemp : shot.theme.faintInk),
                   .width = plain ? 1 : (tether.isRope ? 2 : 3)};
-    const double slack = tether.length - glm::distance(positionOf(tether.from, shot.frame), positionOf(tether.to, shot.frame));
+    const double slack =
+        tether.length - glm::distance(positionOf(tether.from, shot.frame), positionOf(tether.to, shot.frame));
     if (tether.isRope && slack > 1e-4 * tether.length) {
         drawRope(sketch, *span, slack, ink);
     } else {
@@ -155,8 +159,10 @@ void drawJoint(Sketch& sketch, const Shot& shot, const Joint& joint) {
         const Vec3 pin = axis * (20 / sketch.camera().scaleAt(point));
         sketch.line(point - pin, point + pin, {.line = theme.ink, .width = 2});
     }
-    const QRgb fill = joint.motorTorque > 0 ? theme.contact : (joint.to.body == noBody ? theme.fixed : theme.background);
-    sketch.disc(*at, shot.model().joints.size() > 8 ? 3.5 : 6, {.fill = fill, .line = theme.ink, .width = 1.5});
+    const QRgb fill =
+        joint.motorTorque > 0 ? theme.contact : (joint.to.body == noBody ? theme.fixed : theme.background);
+    sketch.disc(*at, shot.model().joints.size() > 8 ? 3.5 : 6,
+                {.fill = fill, .line = theme.ink, .width = 1.5});
     if (joint.isHinge) {
         sketch.disc(*at, 1.8, {.fill = theme.ink});
     }

@@ -15,14 +15,16 @@ constexpr std::size_t mostNumbered = 4;
 std::size_t strideFor(std::size_t count) { return 1 + count / mostArrows; }
 
 /// An impact's arrow is cut at three full lengths.
-void drawArrow(Sketch& sketch, const Shot& shot, const Vec3& from, const Vec3& vector, double scale, Dimension dimension, QRgb colour) {
+void drawArrow(Sketch& sketch, const Shot& shot, const Vec3& from, const Vec3& vector, double scale,
+               Dimension dimension, QRgb colour) {
     const double size = glm::length(vector);
     if (!(size > 0 && scale > 0)) {
         return;
     }
     const std::size_t count = shot.frame.bodies.size();
     const Vec3 pixels = vector * (fullArrow / std::max(scale, size / 3));
-    const std::optional<QPointF> tip = drawVector(sketch, from, pixels, shot.tint != 0 ? shot.tint : colour, count > 100 ? 1 : 2);
+    const std::optional<QPointF> tip =
+        drawVector(sketch, from, pixels, shot.tint != 0 ? shot.tint : colour, count > 100 ? 1 : 2);
     if (tip && count <= mostNumbered && shot.lettered && shot.tint == 0) {
         sketch.text(*tip + QPointF(8, 0), quantityText(size, dimension), shot.caption(Qt::AlignLeft, colour));
     }
@@ -33,7 +35,9 @@ void drawTension(Sketch& sketch, const Shot& shot, const Link& link, double tens
     const Vec3 from = positionOf(link.from, shot.frame);
     const Vec3 to = positionOf(link.to, shot.frame);
     const Vec3 pull = glm::normalize(to - from) * tension;
-    const auto moves = [&](const Anchor& end) { return end.body != noBody && !shot.model().bodies[end.body].fixed; };
+    const auto moves = [&](const Anchor& end) {
+        return end.body != noBody && !shot.model().bodies[end.body].fixed;
+    };
     if (moves(link.from)) {
         drawArrow(sketch, shot, from, pull, shot.scales.force, dim::force, shot.theme.contact);
     }
@@ -47,7 +51,8 @@ Vec3 velocityOf(const Anchor& anchor, const Frame& frame) {
         return Vec3(0);
     }
     const BodyFrame& body = frame.bodies[anchor.body];
-    return Vec3(body.velocity) + glm::cross(Vec3(body.angularVelocity), positionOf(anchor, frame) - body.position);
+    return Vec3(body.velocity) +
+           glm::cross(Vec3(body.angularVelocity), positionOf(anchor, frame) - body.position);
 }
 
 void drawForces(Sketch& sketch, const Shot& shot) {
@@ -56,15 +61,19 @@ void drawForces(Sketch& sketch, const Shot& shot) {
     for (std::size_t i = 0; i < model.bodies.size(); i += strideFor(model.bodies.size())) {
         if (const Body& body = model.bodies[i]; !body.fixed) {
             const Vec3 centre = frame.bodies[i].position;
-            drawArrow(sketch, shot, centre, model.environment.gravity * body.mass, shot.scales.force, dim::force, shot.theme.weight);
-            drawArrow(sketch, shot, centre, Vec3(frame.bodies[i].acceleration) * body.mass, shot.scales.force, dim::force, shot.theme.force);
+            drawArrow(sketch, shot, centre, model.environment.gravity * body.mass, shot.scales.force,
+                      dim::force, shot.theme.weight);
+            drawArrow(sketch, shot, centre, Vec3(frame.bodies[i].acceleration) * body.mass, shot.scales.force,
+                      dim::force, shot.theme.force);
         }
     }
     for (std::size_t i = 0; i < model.springs.size(); i += strideFor(model.springs.size())) {
         const Spring& spring = model.springs[i];
         const Vec3 span = positionOf(spring.to, frame) - positionOf(spring.from, frame);
-        const double rate = glm::dot(velocityOf(spring.to, frame) - velocityOf(spring.from, frame), glm::normalize(span));
-        drawTension(sketch, shot, spring, spring.stiffness * (glm::length(span) - spring.restLength) + spring.damping * rate);
+        const double rate =
+            glm::dot(velocityOf(spring.to, frame) - velocityOf(spring.from, frame), glm::normalize(span));
+        drawTension(sketch, shot, spring,
+                    spring.stiffness * (glm::length(span) - spring.restLength) + spring.damping * rate);
     }
     for (std::size_t i = 0; i < frame.tensions.size(); i += strideFor(frame.tensions.size())) {
         drawTension(sketch, shot, model.tethers[i], frame.tensions[i]);
@@ -76,8 +85,10 @@ void drawContacts(Sketch& sketch, const Shot& shot) {
     const double scale = contactScale(shot);
     for (std::size_t i = 0; i < contacts.size(); i += strideFor(contacts.size())) {
         if (const auto at = sketch.locate(contacts[i].position)) {
-            drawArrow(sketch, shot, contacts[i].position, contacts[i].force, scale, dim::force, shot.theme.contact);
-            sketch.disc(*at, contacts.size() > 100 ? 2 : 3, {.fill = shot.theme.contact, .line = shot.theme.ink});
+            drawArrow(sketch, shot, contacts[i].position, contacts[i].force, scale, dim::force,
+                      shot.theme.contact);
+            sketch.disc(*at, contacts.size() > 100 ? 2 : 3,
+                        {.fill = shot.theme.contact, .line = shot.theme.ink});
         }
     }
 }
@@ -87,7 +98,9 @@ void drawTrail(Sketch& sketch, const Shot& shot, BodyIndex body) {
     constexpr std::size_t pointsPerPiece = 24;
     const QRgb colour = shot.tint != 0 ? shot.tint : shot.stage.colours[body];
     const std::optional<Region>& walls = shot.stage.walls;
-    const double jump = walls && shot.model().environment.periodic ? std::min(walls->size().x, walls->size().y) / 2 : infinity;
+    const double jump = walls && shot.model().environment.periodic
+                            ? std::min(walls->size().x, walls->size().y) / 2
+                            : infinity;
     std::vector<QPointF> piece;
     Vec3 last(0);
     for (std::size_t i = 0; i <= shot.past.size(); ++i) {
@@ -104,7 +117,8 @@ void drawTrail(Sketch& sketch, const Shot& shot, BodyIndex body) {
         }
         if (broken || now || piece.size() == pointsPerPiece) {
             const double youth = static_cast<double>(i + 1) / static_cast<double>(shot.past.size() + 1);
-            sketch.path(piece, {.line = withOpacity(colour, 0.3 + 0.6 * youth), .width = shot.stage.traced.size() > 4 ? 1 : 1.6});
+            sketch.path(piece, {.line = withOpacity(colour, 0.3 + 0.6 * youth),
+                                .width = shot.stage.traced.size() > 4 ? 1 : 1.6});
             piece.erase(piece.begin(), piece.end() - (broken || piece.empty() ? 0 : 1));
         }
     }
@@ -117,7 +131,8 @@ void drawLabels(Sketch& sketch, const Shot& shot) {
         if (at && !stage.scene.objects[object].builder) {
             const double above = std::max(6.0, radius * sketch.camera().scaleAt(place)) + 3;
             sketch.use(Layer::Legend, {.object = object});
-            sketch.text(*at - QPointF(0, above), QString::fromStdString(stage.scene.objects[object].id), shot.caption(Qt::AlignBottom));
+            sketch.text(*at - QPointF(0, above), QString::fromStdString(stage.scene.objects[object].id),
+                        shot.caption(Qt::AlignBottom));
         }
     };
     for (ObjectIndex i = 0; i < std::min<std::size_t>(stage.scene.objects.size(), mostArrows); ++i) {
@@ -132,7 +147,8 @@ void drawLabels(Sketch& sketch, const Shot& shot) {
     }
     const auto labelLinks = [&](const auto& links) {
         for (const auto& link : links) {
-            label(link.object, (positionOf(link.from, shot.frame) + positionOf(link.to, shot.frame)) / 2.0, 0);
+            label(link.object, (positionOf(link.from, shot.frame) + positionOf(link.to, shot.frame)) / 2.0,
+                  0);
         }
     };
     labelLinks(shot.model().springs);
@@ -166,7 +182,8 @@ void drawOverlays(Sketch& sketch, const Shot& shot) {
     }
     const std::vector<BodyFrame>& bodies = shot.frame.bodies;
     for (std::size_t i = 0; options.velocities && i < bodies.size(); i += strideFor(bodies.size())) {
-        drawArrow(sketch, shot, bodies[i].position, bodies[i].velocity, shot.scales.speed, dim::speed, shot.theme.velocity);
+        drawArrow(sketch, shot, bodies[i].position, bodies[i].velocity, shot.scales.speed, dim::speed,
+                  shot.theme.velocity);
     }
     if (options.labels && shot.lettered && shot.ghost == 0) {
         drawLabels(sketch, shot);

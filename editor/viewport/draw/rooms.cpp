@@ -17,7 +17,8 @@ double wallWidth(const Camera& camera) {
 void labelRoom(Sketch& sketch, const Shot& shot, const Object& room, double temperature) {
     const Region region = regionOf(room);
     const bool furnished = !shot.model().bodies.empty();
-    const std::optional<QPointF> at = sketch.locate(region.centre() + Vec3(0, furnished ? 0.35 * region.size().y : 0, 0));
+    const std::optional<QPointF> at =
+        sketch.locate(region.centre() + Vec3(0, furnished ? 0.35 * region.size().y : 0, 0));
     if (!at || !shot.lettered || region.size().x * sketch.camera().scale() < 56) {
         return;
     }
@@ -36,9 +37,11 @@ void drawOpeningInPlan(Sketch& sketch, const Shot& shot, const Opening& opening,
     const Vec3 start = opening.centre - half;
     const Vec3 end = opening.centre + half;
     sketch.polygon(std::array{start - depth, end - depth, end + depth, start + depth},
-                   isDoor ? Ink{.fill = mixed(shot.theme.background, wood, 0.3)} : Ink{.fill = glass, .line = shot.theme.ink});
+                   isDoor ? Ink{.fill = mixed(shot.theme.background, wood, 0.3)}
+                          : Ink{.fill = glass, .line = shot.theme.ink});
     if (isDoor) {
-        sketch.arc(start, half * 2.0, opening.inward * opening.width, pi / 2, {.line = lit(wood, -0.2), .dashed = true});
+        sketch.arc(start, half * 2.0, opening.inward * opening.width, pi / 2,
+                   {.line = lit(wood, -0.2), .dashed = true});
         sketch.line(start, start + opening.inward * opening.width, {.line = lit(wood, -0.2), .width = 3});
     }
 }
@@ -57,10 +60,12 @@ void drawRoom(Sketch& sketch, const Shot& shot, ObjectIndex index) {
         sketch.use(Layer::Backdrop, {.object = index});
         forFaces(box, camera, false, [&](const auto& face, int axis, double) {
             const bool upright = camera.isPerspective() && axis != 1;
-            sketch.polygon(face, {.fill = upright ? withOpacity(lit(colour, axis == 0 ? -0.12 : -0.05), 0.6) : colour});
+            sketch.polygon(
+                face, {.fill = upright ? withOpacity(lit(colour, axis == 0 ? -0.12 : -0.05), 0.6) : colour});
         });
         sketch.use(Layer::Floor, {.object = index});
-        const QRgb wall = mixed(shot.theme.ink, shot.theme.background, qGray(shot.theme.ink) > 128 ? 0.55 : 0.15);
+        const QRgb wall =
+            mixed(shot.theme.ink, shot.theme.background, qGray(shot.theme.ink) > 128 ? 0.55 : 0.15);
         forFaces(box, camera, false, [&](const auto& face, int, double) {
             sketch.polygon(face, {.line = wall, .width = wallWidth(camera)});
         });
@@ -99,7 +104,8 @@ void drawHeatFlows(Sketch& sketch, const Shot& shot) {
         }
         const Vec3 pixels = direction * (longest * (0.35 + 0.65 * size));
         const Vec3 tail = flow.position - pixels * (0.25 / camera.scaleAt(flow.position));
-        const std::optional<QPointF> tip = drawVector(sketch, tail, pixels, shot.theme.heat, 1 + 3 * size * longest / 46);
+        const std::optional<QPointF> tip =
+            drawVector(sketch, tail, pixels, shot.theme.heat, 1 + 3 * size * longest / 46);
         if (tip && shot.lettered && camera.scale() > 28) {
             const QString text = quantityText(std::round(std::abs(flow.power)), dim::power);
             const QPointF onward = (*tip - camera.toScreen(tail)) / lengthOf(*tip - camera.toScreen(tail));

@@ -50,7 +50,8 @@ DrawList draw(const Shot& shot, const Camera& camera) {
     }
     for (const ObjectIndex index : propsInOrder(shot.stage, camera)) {
         const Object& prop = shot.stage.scene.objects[index];
-        if (const PropDrawer drawer = drawerOf(prop); drawer != nullptr && (shot.ghost == 0 || prop.is("room"))) {
+        if (const PropDrawer drawer = drawerOf(prop);
+            drawer != nullptr && (shot.ghost == 0 || prop.is("room"))) {
             drawer(sketch, shot, index);
         }
     }
@@ -82,7 +83,7 @@ double gridStep(const Camera& camera) {
     return roundBelow(least <= 5 * decade ? 5 * decade : 10 * decade);
 }
 
-QString quantityText(double value, Dimension dimension) {
+QString quantityText(double value, Dimension dimension, int digits) {
     if (dimension == dim::temperature && std::abs(value) < 1e5) {
         return decimalText(value, 1) + QStringLiteral(" °C");
     }
@@ -108,8 +109,8 @@ QString quantityText(double value, Dimension dimension) {
         prefix = prefixes[2];
     }
     const QString unit = QString::fromUtf8(prefix.text) + QString::fromUtf8(dimension.unit);
-    const QString digits = QString::number(value / prefix.factor + 0.0, 'g', 3).replace(u'-', u'−');
-    return unit.isEmpty() ? digits : digits + u' ' + unit;
+    const QString number = QString::number(value / prefix.factor + 0.0, 'g', digits).replace(u'-', u'−');
+    return unit.isEmpty() ? number : number + u' ' + unit;
 }
 
 QString decimalText(double value, int decimals) {
@@ -117,7 +118,8 @@ QString decimalText(double value, int decimals) {
     return QString::number(roundsToZero ? 0.0 : value, 'f', decimals).replace(u'-', u'−');
 }
 
-std::optional<QPointF> drawVector(Sketch& sketch, const Vec3& from, const Vec3& pixels, QRgb colour, double width) {
+std::optional<QPointF> drawVector(Sketch& sketch, const Vec3& from, const Vec3& pixels, QRgb colour,
+                                  double width) {
     const std::optional<QPointF> tail = sketch.locate(from);
     const std::optional<QPointF> tip = sketch.locate(from + pixels / sketch.camera().scaleAt(from));
     if (!tail || !tip || lengthOf(*tip - *tail) < 3) {

@@ -32,7 +32,10 @@ public:
 
     const Model& model() const { return *stage.model; }
     TextStyle caption(Qt::Alignment anchor, QRgb colour = 0) const {
-        return {.colour = colour != 0 ? colour : theme.ink, .backing = theme.panel, .anchor = anchor, .optional = true};
+        return {.colour = colour != 0 ? colour : theme.ink,
+                .backing = theme.panel,
+                .anchor = anchor,
+                .optional = true};
     }
 };
 
@@ -40,15 +43,16 @@ DrawList draw(const Shot& shot, const Camera& camera);
 
 /// The spacing of the grid's finest lines, m.
 double gridStep(const Camera& camera);
-/// Three digits and a unit that suits the size: "12.5 cm", "3.2 kW".
-QString quantityText(double value, Dimension dimension);
+/// With a unit that suits the size: "12.5 cm", "3.2 kW".
+QString quantityText(double value, Dimension dimension, int digits = 3);
 /// A fixed number of decimals, with a true minus sign and never a negative zero.
 QString decimalText(double value, int decimals);
 
 /// The length of an arrow that stands for a whole scale, in pixels.
 inline constexpr double fullArrow = 70;
 /// Draws a vector, given in pixels, from a point of the world; returns where it ends.
-std::optional<QPointF> drawVector(Sketch& sketch, const Vec3& from, const Vec3& pixels, QRgb colour, double width = 2);
+std::optional<QPointF> drawVector(Sketch& sketch, const Vec3& from, const Vec3& pixels, QRgb colour,
+                                  double width = 2);
 
 // The parts of a picture. One file of this folder defines each.
 void drawBackdrop(Sketch& sketch, const Shot& shot);
@@ -77,7 +81,8 @@ void forFaces(const Solid& box, const Camera& camera, bool near, const Visit& vi
     for (int axis = 0; axis < 3; ++axis) {
         for (const double side : {-1.0, 1.0}) {
             const Vec3 normal = box.axes[axis] * side;
-            const double facing = glm::dot(normal, camera.towardsViewer(box.centre + normal * box.half[axis]));
+            const double facing =
+                glm::dot(normal, camera.towardsViewer(box.centre + normal * box.half[axis]));
             if ((near ? facing : -facing) > 1e-5) {
                 visit(box.face(axis, side), axis, side);
             }

@@ -51,7 +51,8 @@ QString readout(const Object& object, const HeatReading* reading) {
     if (object.declares("power")) {
         return quantityText(std::round(reading->power), dim::power);
     }
-    return std::isfinite(reading->temperature) ? quantityText(reading->temperature, dim::temperature) : QString();
+    return std::isfinite(reading->temperature) ? quantityText(reading->temperature, dim::temperature)
+                                               : QString();
 }
 
 } // namespace
@@ -75,7 +76,8 @@ void drawSymbol(Sketch& sketch, const Shot& shot, ObjectIndex index) {
     } else if (reading != nullptr && !object.declares("power") && std::isfinite(reading->temperature)) {
         sketch.disc(*at, radius * 1.3, {.fill = shot.scales.colourOf(reading->temperature)});
     }
-    sketch.disc(*at, radius, {.fill = withOpacity(theme.panel, 1), .line = rim, .width = radius > 8 ? 1.5 : 1});
+    sketch.disc(*at, radius,
+                {.fill = withOpacity(theme.panel, 1), .line = rim, .width = radius > 8 ? 1.5 : 1});
     if (radius > 7) {
         sketch.icon(*at, radius * 0.7, QString::fromStdString(object.type->name), theme.ink);
     }
@@ -83,8 +85,10 @@ void drawSymbol(Sketch& sketch, const Shot& shot, ObjectIndex index) {
         sketch.use(Layer::Legend, {.object = index});
         const QString name = QString::fromStdString(object.id);
         const QString value = readout(object, reading);
-        const bool brief = !value.isEmpty() && !shot.options.labels && roomOf(object, shot.stage.scene, shot.stage.ids) != nullptr;
-        const QRectF first = sketch.text(*at + QPointF(0, radius + 3), brief ? value : name, shot.caption(Qt::AlignTop));
+        const bool brief = !value.isEmpty() && !shot.options.labels &&
+                           roomOf(object, shot.stage.scene, shot.stage.ids) != nullptr;
+        const QRectF first =
+            sketch.text(*at + QPointF(0, radius + 3), brief ? value : name, shot.caption(Qt::AlignTop));
         sketch.text({at->x(), first.bottom()}, brief ? QString() : value, shot.caption(Qt::AlignTop));
     }
 }
@@ -106,11 +110,13 @@ void drawHeatLink(Sketch& sketch, const Shot& shot, ObjectIndex index) {
     }
     const double power = link.number("conductance") * (first->temperature - second->temperature);
     if (std::abs(power) > 1e-3) {
-        drawHead(sketch, power > 0 ? bow[bow.size() - 2] : bow[1], power > 0 ? bow.back() : bow.front(), shot.theme.heat, 2.5);
+        drawHead(sketch, power > 0 ? bow[bow.size() - 2] : bow[1], power > 0 ? bow.back() : bow.front(),
+                 shot.theme.heat, 2.5);
     }
     if (shot.lettered) {
         sketch.use(Layer::Legend, {.object = index});
-        sketch.text(bow[bow.size() / 2], quantityText(std::abs(power) > 1e-3 ? std::abs(power) : 0, dim::power),
+        sketch.text(bow[bow.size() / 2],
+                    quantityText(std::abs(power) > 1e-3 ? std::abs(power) : 0, dim::power),
                     shot.caption(Qt::AlignCenter, shot.theme.heat));
     }
 }
@@ -122,7 +128,8 @@ void drawWires(Sketch& sketch, const Shot& shot) {
         // A sensor that stands in its room needs no wire to it.
         const bool standsIn = scene.objects[to].is("sensor") && scene.objects[from].is("room") &&
                               regionOf(scene.objects[from]).contains(shot.stage.symbols.at(to));
-        const std::vector<QPointF> bow = standsIn ? std::vector<QPointF>() : bowBetween(sketch, shot, from, to);
+        const std::vector<QPointF> bow =
+            standsIn ? std::vector<QPointF>() : bowBetween(sketch, shot, from, to);
         if (!bow.empty()) {
             sketch.path(bow, {.line = shot.theme.wire, .width = 1.5, .dashed = true});
             drawHead(sketch, bow[bow.size() - 2], bow.back(), shot.theme.wire, 1.5);
@@ -132,9 +139,12 @@ void drawWires(Sketch& sketch, const Shot& shot) {
     for (const auto& [index, place] : shot.stage.symbols) {
         const Object& object = scene.objects[index];
         const bool piped = object.declares("boiler");
-        const auto other = piped || object.declares("into") ? shot.stage.ids.find(object.text(piped ? "boiler" : "into")) : std::nullopt;
+        const auto other = piped || object.declares("into")
+                               ? shot.stage.ids.find(object.text(piped ? "boiler" : "into"))
+                               : std::nullopt;
         if (other && !scene.objects[*other].is("room")) {
-            const std::vector<QPointF> bow = bowBetween(sketch, shot, piped ? *other : index, piped ? index : *other);
+            const std::vector<QPointF> bow =
+                bowBetween(sketch, shot, piped ? *other : index, piped ? index : *other);
             if (!bow.empty()) {
                 sketch.path(bow, {.line = withOpacity(shot.theme.heat, 0.55), .width = 1.5});
                 drawHead(sketch, bow[bow.size() - 2], bow.back(), shot.theme.heat, 1.5);

@@ -94,7 +94,8 @@ std::vector<Indices> findHidden(std::span<const Solid> solids, const Indices& by
                 continue;
             }
             const int byRank = rank[b] > rank[a] ? 1 : -1;
-            const int order = solids[a].isBox || solids[b].isBox ? compare(solids[a], solids[b], camera) : byRank;
+            const int order =
+                solids[a].isBox || solids[b].isBox ? compare(solids[a], solids[b], camera) : byRank;
             if (order != 0) {
                 hidden[order > 0 ? b : a].push_back(order > 0 ? a : b);
             }

@@ -16,7 +16,8 @@ constexpr double tolerance = 5;
 
 double distanceToSegment(const QPointF& point, const QPointF& a, const QPointF& b) {
     const double length = QPointF::dotProduct(b - a, b - a);
-    const double share = length > 0 ? std::clamp(QPointF::dotProduct(point - a, b - a) / length, 0.0, 1.0) : 0;
+    const double share =
+        length > 0 ? std::clamp(QPointF::dotProduct(point - a, b - a) / length, 0.0, 1.0) : 0;
     return QLineF(point, a + (b - a) * share).length();
 }
 

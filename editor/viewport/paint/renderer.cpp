@@ -74,8 +74,8 @@ Renderer::Renderer() = default;
 Renderer::~Renderer() = default;
 
 void Renderer::paint(QPainter& painter, const DrawList& list) {
-    const bool pixels = painter.paintEngine()->type() == QPaintEngine::Raster &&
-                        !painter.worldTransform().isScaling();
+    const bool pixels =
+        painter.paintEngine()->type() == QPaintEngine::Raster && !painter.worldTransform().isScaling();
     const bool stamping = pixels && std::ranges::count(list.marks, Figure::Ball, &Mark::figure) > fewBalls;
     const bool crowded = pixels && list.marks.size() > fewMarks;
     painter.save();
@@ -137,8 +137,9 @@ void Renderer::stamp(QPainter& painter, const QPointF& centre, double radius, QR
         shadeBall(shader, QPointF(side, side) / (2 * ratio), size / ratio, colour);
     }
     const double half = sprite.width() / 2.0;
-    painter.drawImage(
-        QPointF(std::round(centre.x() * ratio) - half, std::round(centre.y() * ratio) - half) / ratio, sprite);
+    painter.drawImage(QPointF(std::round(centre.x() * ratio) - half, std::round(centre.y() * ratio) - half) /
+                          ratio,
+                      sprite);
 }
 
 void Renderer::paintIcon(QPainter& painter, const DrawList& list, const Mark& mark) {

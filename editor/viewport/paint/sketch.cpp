@@ -202,7 +202,8 @@ QRectF Sketch::text(const QPointF& at, const QString& text, const TextStyle& sty
                                    size.height() * share(Qt::AlignTop, Qt::AlignBottom)),
                       size);
     const QRectF core = area.adjusted(2, 2, -2, -2);
-    if (style.optional && std::ranges::any_of(written_, [&](const QRectF& r) { return r.intersects(core); })) {
+    if (style.optional &&
+        std::ranges::any_of(written_, [&](const QRectF& r) { return r.intersects(core); })) {
         return {at, at};
     }
     written_.push_back(area);

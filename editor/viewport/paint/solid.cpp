@@ -70,7 +70,8 @@ int dominantAxis(const Vec3& v) {
 Vec3 unitAlong(int axis) { return Mat3(1)[axis]; }
 
 Vec3 across(const Vec3& direction) {
-    return glm::normalize(glm::cross(direction, dominantAxis(direction) == 2 ? Vec3(0, 1, 0) : Vec3(0, 0, 1)));
+    return glm::normalize(
+        glm::cross(direction, dominantAxis(direction) == 2 ? Vec3(0, 1, 0) : Vec3(0, 0, 1)));
 }
 
 double roundBelow(double number) {

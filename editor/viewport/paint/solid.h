@@ -45,7 +45,8 @@ Vec3 unitAlong(int axis);
 Vec3 across(const Vec3& direction);
 /// The largest of 1, 2, 5, 10, 20, … at any power of ten that does not exceed a positive number.
 double roundBelow(double number);
-/// The nearest multiple of such a round step, as the double nearest to its decimal: 0.3, not 0.30000000000000004.
+/// The nearest multiple of such a round step, as the double nearest to its decimal: 0.3, not
+/// 0.30000000000000004.
 double snapped(double number, double step);
 
 } // namespace joule::editor

@@ -52,7 +52,9 @@ QRgb mixed(QRgb a, QRgb b, double share) {
     return qRgba(channel(qRed), channel(qGreen), channel(qBlue), qAlpha(a));
 }
 
-QRgb lit(QRgb colour, double light) { return mixed(colour, light > 0 ? 0xffffffff : 0xff080c18, std::abs(light)); }
+QRgb lit(QRgb colour, double light) {
+    return mixed(colour, light > 0 ? 0xffffffff : 0xff080c18, std::abs(light));
+}
 
 QRgb withOpacity(QRgb colour, double opacity) {
     return qRgba(qRed(colour), qGreen(colour), qBlue(colour), qRound(255 * opacity));

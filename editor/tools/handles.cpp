@@ -1,0 +1,279 @@
+#include "editor/tools/handles.h"
+
+#include "editor/tools/move.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace joule::editor {
+namespace {
+
+constexpr double angleStep = 5 * pi / 180;
+
+QPointF screenDirection(const Camera& camera, const Vec3& origin, const Vec3& direction) {
+    return camera.toScreen(origin + direction / camera.scaleAt(origin)) - camera.toScreen(origin);
+}
+
+QString degreesText(double angle) { return decimalText(angle * 180 / pi, 1) + QChar(u'°'); }
+
+/// An axis and degrees, as one would type them.
+Value rotationValue(const Quat& rotation) {
+    const Quat shortest = rotation.w < 0 ? -rotation : rotation;
+    Vec3 axis = glm::axis(shortest);
+    double degrees = snapped(glm::angle(shortest) * 180 / pi, 1e-6);
+    if (axis[dominantAxis(axis)] < 0) {
+        axis = -axis;
+        degrees = -degrees;
+    }
+    if (degrees == 0) {
+        return {};
+    }
+    return Value::Map{{"axis", Vec3(snapped(axis.x, 1e-9), snapped(axis.y, 1e-9), snapped(axis.z, 1e-9))},
+                      {"angle", Value::spelled(degrees * (pi / 180), formatNumber(degrees) + " deg")}};
+}
+
+/// Collects the handles of one object.
+class Grips {
+    Q_DECLARE_TR_FUNCTIONS(Handles)
+
+public:
+    Grips(Canvas& canvas, const Object& object)
+        : object_(object), theme_(canvas.theme()), camera_(canvas.camera()), shape_(shapeOf(object, *canvas.lane().stage)),
+          centre_(camera_.toScreen(shape_.centre)), planar_(canvas.document().scene().world().flag("planar")),
+          playSpeed_(canvas.document().scene().settings.record("view").number("speed")) {}
+
+    std::vector<Handle> collect() && {
+        if (!(camera_.depth(shape_.centre) > camera_.leastDepth())) {
+            return {};
+        }
+        const bool builds = object_.type->expand != nullptr;
+        if (object_.declares("velocity") && !object_.is("fluid") && !(object_.declares("fixed") && object_.flag("fixed"))) {
+            addVelocity();
+        }
+        if (object_.is("gas") ? object_.has("region") : object_.declares("size") && (!builds || object_.is("jelly"))) {
+            addFaces();
+        } else if (object_.declares("radius") && !builds && !object_.is("gas")) {
+            addRadius();
+        }
+        for (int axis = 0; axis < 3; ++axis) {
+            const bool seen = camera_.isPerspective() || axis == dominantAxis(camera_.back());
+            if (seen && (axis == 2 || !planar_) && (!object_.is("ball") || !camera_.isPerspective())) {
+                addRotation(axis);
+            }
+            if (camera_.isPerspective() && object_.declares("position") && (axis < 2 || !planar_)) {
+                addMove(axis);
+            }
+        }
+        return std::move(handles_);
+    }
+
+private:
+    double pixelsAlong(const Vec3& direction) const { return shape_.reach(direction) * camera_.scaleAt(shape_.centre); }
+    static std::string axisName(int axis) { return {static_cast<char>('x' + axis)}; }
+
+    void addFaces() {
+        for (int axis = 0; axis < 3; ++axis) {
+            for (const double side : {1.0, -1.0}) {
+                const Vec3 normal = shape_.axes[axis] * side;
+                const Vec3 face = shape_.centre + normal * shape_.half[axis];
+                const QPointF outward = screenDirection(camera_, face, normal);
+                if (lengthOf(outward) < 0.25 || (camera_.isPerspective() && glm::dot(normal, camera_.back()) < 0)) {
+                    continue;
+                }
+                // On a small box they stand off, to leave its middle for moving it.
+                const double standOff = std::max(0.0, 14 - lengthOf(camera_.toScreen(face) - centre_));
+                handles_.push_back({.name = "size." + axisName(axis) + (side > 0 ? "+" : "-"),
+                                    .at = camera_.toScreen(face) + outward * (standOff / lengthOf(outward)),
+                                    .colour = theme_.accent,
+                                    .hint = tr("Drag to move this face."),
+                                    .label = tr("Resize"),
+                                    .drag = [=, box = shape_](Object& object, const Pointer& pointer, const Snapper& snapper) {
+                                        return dragFace(object, box, axis, side, pointer, snapper);
+                                    }});
+            }
+        }
+    }
+
+    static QString dragFace(Object& object, const Solid& box, int axis, double side, const Pointer& pointer, const Snapper& snapper) {
+        const Vec3 normal = box.axes[axis] * side;
+        const Vec3 face = box.centre + normal * box.half[axis];
+        double growth = dragAlong(pointer, snapper.camera(), face, normal);
+        Vec3 size = box.half * 2.0;
+        if (std::abs(normal[axis]) == 1) {
+            growth = glm::dot(snapper.place(face + normal * growth, glm::abs(normal)) - face, normal);
+        } else {
+            growth = snapper.rounded(size[axis] + growth) - size[axis];
+        }
+        growth = std::max(growth, std::min(size[axis], roundBelow(4 / snapper.camera().scale())) - size[axis]);
+        if (object.is("gas")) {
+            const char* corner = side > 0 ? "max" : "min";
+            object.set("region", object.value("region").with(corner, shifted(object.value("region")[corner], normal * growth, snapper)));
+        } else {
+            object.set("size", shifted(object.value("size"), unitAlong(axis) * growth, snapper));
+            object.set("position", shifted(object.value("position"), normal * (growth / 2), snapper));
+        }
+        return quantityText(size[axis] + growth, dim::length);
+    }
+
+    void addRadius() {
+        const Vec3 centre = shape_.centre;
+        handles_.push_back({.name = "radius",
+                            .at = centre_ + QPointF(-1, 1) * (std::max(14.0, pixelsAlong(camera_.right())) / std::numbers::sqrt2),
+                            .colour = theme_.accent,
+                            .hint = tr("Drag to change the radius."),
+                            .label = tr("Resize"),
+                            .drag = [centre](Object& object, const Pointer& pointer, const Snapper& snapper) {
+                                const Camera& camera = snapper.camera();
+                                const QPointF middle = camera.toScreen(centre);
+                                const double growth = (lengthOf(pointer.at - middle) - lengthOf(pointer.start - middle)) / camera.scaleAt(centre);
+                                const double radius = snapper.rounded(2 * (object.number("radius") + growth)) / 2;
+                                if (radius > 0) {
+                                    object.set("radius", radius);
+                                }
+                                return quantityText(object.number("radius"), dim::length);
+                            }});
+    }
+
+    /// Of a body, of a ground's normal or of a force's direction.
+    void addRotation(int axis) {
+        const auto turned = std::ranges::find_if(object_.declared(), [](const Property& p) {
+            return p.name == "rotation" || p.name == "normal" || p.name == "direction";
+        });
+        if (turned == object_.declared().end() || object_.is("torque")) {
+            return;
+        }
+        const std::string property = turned->name;
+        Vec3 arm = camera_.isPerspective() ? unitAlong((axis + 1) % 3) + unitAlong((axis + 2) % 3) : shape_.axes * camera_.up();
+        arm = property == "rotation" ? arm : object_.vector(property);
+        arm[axis] = 0;
+        if (glm::length(arm) < 1e-3) {
+            return;
+        }
+        arm = glm::normalize(arm);
+        const QPointF outward = screenDirection(camera_, shape_.centre, arm);
+        const double length = property == "direction" ? fullArrow + 12 : std::max(pixelsAlong(arm), 14.0) + (camera_.isPerspective() ? 34 : 26);
+        handles_.push_back({.name = "rotate." + axisName(axis),
+                            .look = Handle::Look::Knob,
+                            .at = centre_ + outward * length,
+                            .root = centre_ + outward * (length - 20),
+                            .colour = camera_.isPerspective() ? theme_.axes[static_cast<std::size_t>(axis)] : theme_.accent,
+                            .hint = tr("Drag to turn it about %1.").arg(QString::fromStdString(axisName(axis))),
+                            .label = tr("Rotate"),
+                            .drag = [=, centre = shape_.centre](Object& object, const Pointer& pointer, const Snapper& snapper) {
+                                return turn(object, property, centre, axis, pointer, snapper);
+                            }});
+    }
+
+    static QString turn(Object& object, const std::string& property, const Vec3& centre, int axis, const Pointer& pointer, const Snapper& snapper) {
+        const Vec3 from = snapper.pointAt(pointer.start, centre, axis) - centre;
+        const Vec3 to = snapper.pointAt(pointer.at, centre, axis) - centre;
+        const double step = snapper.isOn() ? angleStep : angleStep / 50;
+        const double angle = step * std::round(std::atan2(glm::cross(from, to)[axis], glm::dot(from, to)) / step);
+        const Quat rotation = glm::angleAxis(angle, unitAlong(axis));
+        if (property == "rotation") {
+            object.set(property, rotationValue(rotation * object.rotation(property)));
+        } else {
+            const Vec3 v = glm::normalize(rotation * object.vector(property));
+            object.set(property, Vec3(snapped(v.x, 1e-12), snapped(v.y, 1e-12), snapped(v.z, 1e-12)));
+        }
+        return degreesText(angle);
+    }
+
+    void addMove(int axis) {
+        const QPointF outward = screenDirection(camera_, shape_.centre, unitAlong(axis));
+        if (lengthOf(outward) > 0.2) {
+            const QPointF root = centre_ + outward * pixelsAlong(unitAlong(axis)) + outward * (14 / lengthOf(outward));
+            handles_.push_back({.name = "move." + axisName(axis),
+                                .look = Handle::Look::Arrow,
+                                .at = root + outward * (36 / lengthOf(outward)),
+                                .root = root,
+                                .colour = theme_.axes[static_cast<std::size_t>(axis)],
+                                .hint = tr("Drag to move it along %1.").arg(QString::fromStdString(axisName(axis))),
+                                .axis = axis});
+        }
+    }
+
+    /// The arrow reaches as far as the body gets in a quarter of a second of playing, or a power of ten
+    /// times that if it would be too short or too long to grip.
+    void addVelocity() {
+        const Vec3 velocity = object_.vector("velocity");
+        const double pixelsPerSecond = glm::length(velocity) * camera_.scaleAt(shape_.centre);
+        const double longest = 0.7 * std::max(camera_.viewport().width(), camera_.viewport().height());
+        double seconds = playSpeed_ / 4;
+        if (pixelsPerSecond * seconds > longest || (pixelsPerSecond > 0 && pixelsPerSecond * seconds < 3)) {
+            seconds *= std::pow(10.0, std::floor(std::log10(longest / (pixelsPerSecond * seconds))));
+        }
+        Handle handle{.name = "velocity",
+                      .look = Handle::Look::Arrow,
+                      .at = camera_.toScreen(shape_.centre + velocity * seconds),
+                      .root = centre_,
+                      .colour = theme_.velocity,
+                      .hint = tr("Drag to set the velocity."),
+                      .label = tr("Set velocity")};
+        if (lengthOf(handle.at - centre_) < 14) {
+            const QPointF aside = velocity == Vec3(0) || handle.at == centre_ ? QPointF(0.8, 0.6) : (handle.at - centre_) / lengthOf(handle.at - centre_);
+            const double clear = pixelsAlong(glm::normalize(camera_.right() * aside.x() - camera_.up() * aside.y()));
+            handle.root = centre_ + aside * (std::max(clear, 6.0) + 4);
+            handle.at = handle.root + aside * 20;
+        }
+        const int axis = planar_ ? 2 : dominantAxis(camera_.back());
+        handle.drag = [=, centre = shape_.centre](Object& object, const Pointer& pointer, const Snapper& snapper) {
+            const double step = roundBelow((snapper.isOn() ? 10 : 1) / snapper.camera().scale() / seconds);
+            const Vec3 wanted = (snapper.pointAt(pointer.at, centre + unitAlong(axis) * velocity * seconds, axis) - centre) / seconds;
+            Vec3 result(snapped(wanted.x, step), snapped(wanted.y, step), snapped(wanted.z, step));
+            result[axis] = velocity[axis];
+            object.set("velocity", result);
+            return quantityText(glm::length(result), dim::speed) + QStringLiteral(", ") +
+                   degreesText(std::atan2(result.y, std::hypot(result.x, result.z)));
+        };
+        handles_.push_back(std::move(handle));
+    }
+
+    const Object& object_;
+    const Theme& theme_;
+    Camera camera_;
+    Solid shape_;
+    QPointF centre_;
+    bool planar_;
+    double playSpeed_;
+    std::vector<Handle> handles_;
+};
+
+} // namespace
+
+std::vector<Handle> handlesOf(Canvas& canvas) {
+    const Document& document = canvas.document();
+    const Object* object = document.selection().size() == 1 ? document.find(document.selection().front()) : nullptr;
+    if (object == nullptr || !canvas.isAtStart()) {
+        return {};
+    }
+    return Grips(canvas, *object).collect();
+}
+
+void drawHandle(Sketch& sketch, const Handle& handle, const Theme& theme, bool isHot) {
+    const Ink ink{.fill = isHot ? handle.colour : withOpacity(theme.panel, 1), .line = handle.colour, .width = 1.6};
+    switch (handle.look) {
+    case Handle::Look::Square:
+        sketch.rectangle({handle.at - QPointF(4, 4), QSizeF(8, 8)}, ink);
+        break;
+    case Handle::Look::Knob:
+        sketch.line(handle.root, handle.at, {.line = handle.colour});
+        sketch.disc(handle.at, 5, ink);
+        break;
+    case Handle::Look::Arrow:
+        sketch.arrow(handle.root, handle.at, handle.colour, isHot ? 3.5 : 2.5);
+        break;
+    }
+}
+
+double dragAlong(const Pointer& pointer, const Camera& camera, const Vec3& origin, const Vec3& direction) {
+    // The point of the line that is nearest to the line of sight through a pixel.
+    const auto nearest = [&](const QPointF& pixel) {
+        const Ray ray = camera.ray(pixel);
+        const Vec3 sideways = direction - ray.direction * glm::dot(direction, ray.direction);
+        return glm::dot(ray.origin - origin, sideways) / std::max(lengthSquared(sideways), 1e-3);
+    };
+    return nearest(pointer.at) - nearest(pointer.start);
+}
+
+} // namespace joule::editor

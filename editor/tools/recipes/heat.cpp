@@ -1,0 +1,146 @@
+#include "editor/tools/floor_plan.h"
+#include "editor/tools/recipes/recipe.h"
+#include "editor/viewport/layout.h"
+
+#include <algorithm>
+
+namespace joule::editor {
+namespace {
+
+using Outline = Recipe::Outline;
+
+constexpr double storey = 2.5;
+
+const Object& roomUnder(const Scene& scene, const Placement& at, double slack = 0) {
+    const Object* room = Placement::find(scene, at.atStart, [](const Object& object) { return object.is("room"); });
+    const Object* around = roomAt(scene, at.start, at.snapper, slack);
+    room = at.snapper.camera().isPerspective() && room != nullptr ? room : around;
+    if (room == nullptr) {
+        refuse(holds(scene, "room") ? Placement::tr("Click in a room.") : Placement::tr("Draw a room first."));
+    }
+    return *room;
+}
+
+/// A light timber room that starts cool, so that heating it shows within hours.
+void placeRoom(Scene& scene, const Placement& at) {
+    const bool inPlan = at.snapper.depthAxis() == 1;
+    const std::optional<Region> room = clearOfRooms(at.box({4, storey, 4}, inPlan ? storey : 4), scene);
+    if (!room) {
+        refuse(Placement::tr("There is a room here already."));
+    }
+    append(scene, "room", {{"size", at.snapper.tidy(room->size())}, {"position", at.snapper.tidy(room->centre())}, {"temperature", 15},
+                           {"air_changes", 0.5}, {"construction", Value::Map{{"preset", "timber_frame"}}}});
+    prepareForHeat(scene, true);
+}
+
+void placeOpening(std::string_view type, Scene& scene, const Placement& at) {
+    const Object room = roomUnder(scene, at, 24 / at.snapper.camera().scale());
+    Object& opening = append(scene, type);
+    const double dragged = at.snapper.rounded(glm::distance(at.start, at.end));
+    if (at.pointer.dragged && dragged >= 0.3) {
+        opening.set("width", dragged);
+    }
+    seatOpening(opening, room, (at.start + at.end) / 2.0, at.snapper);
+}
+
+/// Rated at 100 W a square metre of floor, and turned to about what keeps a new room comfortable.
+void placeRadiator(Scene& scene, const Placement& at) {
+    const Object& room = roomUnder(scene, at);
+    const Vec3 size = room.vector("size");
+    append(scene, "radiator", {{"room", room.id}, {"level", 0.35}, {"power", std::max(500.0, snapped(100 * size.x * size.z, 100))},
+                               {"position", pointInRoom(at, room)}});
+}
+
+void placeInRoom(std::string_view type, Scene& scene, const Placement& at) {
+    const Object& room = roomUnder(scene, at);
+    append(scene, type, {{"room", room.id}, {"position", pointInRoom(at, room)}});
+}
+
+bool canBeWarmed(const Object& object) {
+    return object.is("room") || object.is("heat_node") || object.is("fluid") || object.is("furniture");
+}
+
+void placeSource(std::string_view type, Scene& scene, const Placement& at) {
+    const Object* warmed = Placement::find(scene, at.atStart, canBeWarmed);
+    if (warmed == nullptr) {
+        refuse(Placement::tr("Click a room, a heat node or a fluid to warm it."));
+    }
+    const Vec3 position = warmed->is("room") ? pointInRoom(at, *warmed) : at.point() + asideOf(at);
+    append(scene, type, {{"into", warmed->id}, {"power", warmed->is("room") ? 500 : 1000}, {"position", position}});
+}
+
+/// A litre of water.
+void placeNode(Scene& scene, const Placement& at) {
+    append(scene, "heat_node", {{"mass", 1}, {"position", at.point()}});
+    prepareForHeat(scene, false);
+}
+
+void placeHeatLink(Scene& scene, const Placement& at) {
+    const auto conducts = [](const Object& object) { return canBeWarmed(object) || object.is("outdoors"); };
+    const Object* from = Placement::find(scene, at.atStart, conducts);
+    const Object* to = Placement::find(scene, at.atEnd, [&](const Object& object) { return conducts(object) && &object != from; });
+    if (from == nullptr || to == nullptr) {
+        refuse(Placement::tr("Drag between two of: rooms, heat nodes, fluids, furniture and outdoors."));
+    }
+    append(scene, "heat_link", {{"from", from->id}, {"to", to->id}, {"conductance", 10}});
+}
+
+/// It feeds the water radiators that have no supply of their own, and the radiator that it is dropped on.
+void placeBoiler(Scene& scene, const Placement& at) {
+    const Object* clicked = Placement::find(scene, at.atStart, [](const Object& object) { return object.is("radiator"); });
+    const std::string converted = clicked != nullptr ? clicked->id : std::string();
+    const std::string boiler = append(scene, "boiler", {{"position", clicked != nullptr ? Value() : Value(at.point())}}).id;
+    for (Object& object : scene.objects) {
+        if (object.id == converted || (object.is("radiator") && object.text("kind") == "water" && !object.has("boiler") && !object.has("supply_temperature"))) {
+            object.set("kind", "water").set("supply_temperature", Value()).set("boiler", boiler);
+        }
+    }
+}
+
+void placeSymbol(std::string_view type, Scene& scene, const Placement& at) { append(scene, type, {{"position", at.point()}}); }
+
+} // namespace
+
+Vec3 pointInRoom(const Placement& at, const Object& room) {
+    const Region region = regionOf(room);
+    const Vec3 margin = glm::min(Vec3(0.4), region.size() / 2.0);
+    return at.snapper.tidy(glm::clamp(at.point(), region.min + margin, region.max - margin));
+}
+
+Vec3 asideOf(const Placement& at) {
+    const Camera& camera = at.snapper.camera();
+    return unitAlong(dominantAxis(camera.up())) * glm::sign(camera.up()) * at.snapper.rounded(90 / camera.scale());
+}
+
+void prepareForHeat(Scene& scene, bool forRooms) {
+    if (forRooms && !holds(scene, "outdoors")) {
+        append(scene, "outdoors");
+    }
+    if (!holdsBodies(scene) && !scene.settings.has("dt") && !scene.settings.has("duration")) {
+        suggest(scene, "duration", forRooms ? "12 h" : "10 min");
+        suggest(scene, "dt", forRooms ? 30 : 1);
+        suggest(scene, "view.speed", forRooms ? 3600 : 60);
+    }
+}
+
+Recipes heatRecipes() {
+    Recipes recipes{
+        {"room", {Outline::Box, Placement::tr("Drag from corner to corner. Rooms that touch share a wall."), placeRoom}},
+        {"radiator", {Outline::None, Placement::tr("Click in a room."), placeRadiator}},
+        {"heat_node", {Outline::None, Placement::tr("Click to place it."), placeNode}},
+        {"heat_link", {Outline::Line, Placement::tr("Drag from one warm thing to another."), placeHeatLink}},
+        {"boiler", {Outline::None, Placement::tr("Click to place it, or click a radiator to feed that."), placeBoiler}},
+    };
+    const auto add = [&](std::initializer_list<const char*> types, const QString& hint, auto place) {
+        for (const char* type : types) {
+            recipes[type] = {Outline::None, hint, std::bind_front(place, type)};
+        }
+    };
+    add({"window", "door"}, Placement::tr("Click at a wall, or drag along it."), placeOpening);
+    add({"furniture", "people", "appliance"}, Placement::tr("Click in a room."), placeInRoom);
+    add({"heater", "stove"}, Placement::tr("Click what it should warm."), placeSource);
+    add({"outdoors", "sun"}, Placement::tr("Click to place it."), placeSymbol);
+    return recipes;
+}
+
+} // namespace joule::editor
