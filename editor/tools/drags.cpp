@@ -13,7 +13,8 @@ const QString mergeKey = QStringLiteral("viewport drag");
 class RubberBand : public Drag {
 public:
     RubberBand(Canvas& canvas, const Pointer& pointer)
-        : canvas_(canvas), kept_(pointer.modifiers.testFlag(Qt::ShiftModifier) ? canvas.document().selection() : Document::Ids()) {}
+        : canvas_(canvas), kept_(pointer.modifiers.testFlag(Qt::ShiftModifier) ? canvas.document().selection()
+                                                                               : Document::Ids()) {}
 
     QString move(const Pointer& pointer) override {
         area_ = QRectF(pointer.start, pointer.at).normalized();
@@ -31,7 +32,8 @@ public:
     }
 
     void decorate(Sketch& sketch) override {
-        sketch.rectangle(area_, {.fill = withOpacity(canvas_.theme().accent, 0.12), .line = canvas_.theme().accent});
+        sketch.rectangle(area_,
+                         {.fill = withOpacity(canvas_.theme().accent, 0.12), .line = canvas_.theme().accent});
     }
 
 private:
@@ -47,7 +49,8 @@ public:
         const ShownLane& lane = canvas.lane();
         // Taken from the middle of a run, it stays under the mouse while the others return to their starts.
         if (grabbed.body != noBody && !canvas.isAtStart() && !canvas.document().find(grabbed.id)->is("gas")) {
-            lead_ = lane.frame->bodies[grabbed.body].position - lane.stage->model->start[grabbed.body].position;
+            lead_ =
+                lane.frame->bodies[grabbed.body].position - lane.stage->model->start[grabbed.body].position;
         }
         Solid shown = move_.shape();
         shown.centre += lead_;
@@ -64,11 +67,16 @@ public:
         if (axis_) {
             offset += free * dragAlong(pointer, snapper.camera(), grip_, free);
         } else {
-            offset += snapper.pointAt(pointer.at, grip_, snapper.depthAxis()) - snapper.pointAt(pointer.start, grip_, snapper.depthAxis());
+            offset += snapper.pointAt(pointer.at, grip_, snapper.depthAxis()) -
+                      snapper.pointAt(pointer.start, grip_, snapper.depthAxis());
         }
-        free.z = snapper.isPlanar() && snapper.depthAxis() != 2 && !canvas_.lane().stage->model->bodies.empty() ? 0 : free.z;
+        free.z =
+            snapper.isPlanar() && snapper.depthAxis() != 2 && !canvas_.lane().stage->model->bodies.empty()
+                ? 0
+                : free.z;
         offset = move_.snap(offset, free, snapper);
-        canvas_.document().edit(tr("Move"), [&](Scene& scene) { move_.apply(scene, offset, snapper); }, mergeKey);
+        canvas_.document().edit(
+            tr("Move"), [&](Scene& scene) { move_.apply(scene, offset, snapper); }, mergeKey);
         return pointText(move_.shape().centre + offset, snapper.camera());
     }
 
@@ -83,7 +91,8 @@ private:
 class HandleDrag : public Drag {
 public:
     HandleDrag(Canvas& canvas, Handle handle)
-        : canvas_(canvas), handle_(std::move(handle)), original_(*canvas.document().find(canvas.document().selection().front())) {}
+        : canvas_(canvas), handle_(std::move(handle)),
+          original_(*canvas.document().find(canvas.document().selection().front())) {}
 
     QString move(const Pointer& pointer) override {
         const Snapper snapper(canvas_, pointer.modifiers, {original_.id});
@@ -127,8 +136,10 @@ public:
 
     QString move(const Pointer& pointer) override {
         const Camera camera = canvas_.camera();
-        pull_.target = isPlanar_ ? camera.onPlane(pointer.at, {.point = grip_, .normal = {0, 0, 1}}).value_or(pull_.target)
-                                 : camera.toWorld(pointer.at, grip_);
+        pull_.target =
+            isPlanar_
+                ? camera.onPlane(pointer.at, {.point = grip_, .normal = {0, 0, 1}}).value_or(pull_.target)
+                : camera.toWorld(pointer.at, grip_);
         canvas_.playback().setPull(pull_);
         return {};
     }
@@ -137,7 +148,8 @@ public:
         const Frame& frame = *canvas_.lane().frame;
         if (pull_.at.body < frame.bodies.size()) {
             const QRgb colour = canvas_.theme().accent;
-            sketch.line(positionOf(pull_.at, frame), pull_.target, {.line = colour, .width = 2, .dashed = true});
+            sketch.line(positionOf(pull_.at, frame), pull_.target,
+                        {.line = colour, .width = 2, .dashed = true});
             if (const auto held = sketch.locate(positionOf(pull_.at, frame))) {
                 sketch.disc(*held, 4, {.fill = colour, .line = canvas_.theme().background});
             }
@@ -153,13 +165,18 @@ private:
 
 } // namespace
 
-std::unique_ptr<Drag> dragRubberBand(Canvas& canvas, const Pointer& pointer) { return std::make_unique<RubberBand>(canvas, pointer); }
+std::unique_ptr<Drag> dragRubberBand(Canvas& canvas, const Pointer& pointer) {
+    return std::make_unique<RubberBand>(canvas, pointer);
+}
 
-std::unique_ptr<Drag> dragSelection(Canvas& canvas, const Hit& grabbed, const Pointer& pointer, std::optional<int> axis) {
+std::unique_ptr<Drag> dragSelection(Canvas& canvas, const Hit& grabbed, const Pointer& pointer,
+                                    std::optional<int> axis) {
     return std::make_unique<SelectionDrag>(canvas, grabbed, pointer, axis);
 }
 
-std::unique_ptr<Drag> dragHandle(Canvas& canvas, const Handle& handle) { return std::make_unique<HandleDrag>(canvas, handle); }
+std::unique_ptr<Drag> dragHandle(Canvas& canvas, const Handle& handle) {
+    return std::make_unique<HandleDrag>(canvas, handle);
+}
 
 std::unique_ptr<Drag> dragPull(Canvas& canvas, BodyIndex body, const Pointer& pointer) {
     return std::make_unique<PullDrag>(canvas, body, pointer);

@@ -23,7 +23,8 @@ public:
 /// Adds to the selection with Shift.
 std::unique_ptr<Drag> dragRubberBand(Canvas& canvas, const Pointer& pointer);
 /// Moves the selection by one of its objects: along an axis, or else across the view.
-std::unique_ptr<Drag> dragSelection(Canvas& canvas, const Hit& grabbed, const Pointer& pointer, std::optional<int> axis = {});
+std::unique_ptr<Drag> dragSelection(Canvas& canvas, const Hit& grabbed, const Pointer& pointer,
+                                    std::optional<int> axis = {});
 std::unique_ptr<Drag> dragHandle(Canvas& canvas, const Handle& handle);
 /// Pulls a body while the scene runs, in every lane.
 std::unique_ptr<Drag> dragPull(Canvas& canvas, BodyIndex body, const Pointer& pointer);

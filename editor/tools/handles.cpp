@@ -38,8 +38,9 @@ class Grips {
 
 public:
     Grips(Canvas& canvas, const Object& object)
-        : object_(object), theme_(canvas.theme()), camera_(canvas.camera()), shape_(shapeOf(object, *canvas.lane().stage)),
-          centre_(camera_.toScreen(shape_.centre)), planar_(canvas.document().scene().world().flag("planar")),
+        : object_(object), theme_(canvas.theme()), camera_(canvas.camera()),
+          shape_(shapeOf(object, *canvas.lane().stage)), centre_(camera_.toScreen(shape_.centre)),
+          planar_(canvas.document().scene().world().flag("planar")),
           playSpeed_(canvas.document().scene().settings.record("view").number("speed")) {}
 
     std::vector<Handle> collect() && {
@@ -47,10 +48,12 @@ public:
             return {};
         }
         const bool builds = object_.type->expand != nullptr;
-        if (object_.declares("velocity") && !object_.is("fluid") && !(object_.declares("fixed") && object_.flag("fixed"))) {
+        if (object_.declares("velocity") && !object_.is("fluid") &&
+            !(object_.declares("fixed") && object_.flag("fixed"))) {
             addVelocity();
         }
-        if (object_.is("gas") ? object_.has("region") : object_.declares("size") && (!builds || object_.is("jelly"))) {
+        if (object_.is("gas") ? object_.has("region")
+                              : object_.declares("size") && (!builds || object_.is("jelly"))) {
             addFaces();
         } else if (object_.declares("radius") && !builds && !object_.is("gas")) {
             addRadius();
@@ -68,7 +71,9 @@ public:
     }
 
 private:
-    double pixelsAlong(const Vec3& direction) const { return shape_.reach(direction) * camera_.scaleAt(shape_.centre); }
+    double pixelsAlong(const Vec3& direction) const {
+        return shape_.reach(direction) * camera_.scaleAt(shape_.centre);
+    }
     static std::string axisName(int axis) { return {static_cast<char>('x' + axis)}; }
 
     void addFaces() {
@@ -77,7 +82,8 @@ private:
                 const Vec3 normal = shape_.axes[axis] * side;
                 const Vec3 face = shape_.centre + normal * shape_.half[axis];
                 const QPointF outward = screenDirection(camera_, face, normal);
-                if (lengthOf(outward) < 0.25 || (camera_.isPerspective() && glm::dot(normal, camera_.back()) < 0)) {
+                if (lengthOf(outward) < 0.25 ||
+                    (camera_.isPerspective() && glm::dot(normal, camera_.back()) < 0)) {
                     continue;
                 }
                 // On a small box they stand off, to leave its middle for moving it.
@@ -87,14 +93,16 @@ private:
                                     .colour = theme_.accent,
                                     .hint = tr("Drag to move this face."),
                                     .label = tr("Resize"),
-                                    .drag = [=, box = shape_](Object& object, const Pointer& pointer, const Snapper& snapper) {
+                                    .drag = [=, box = shape_](Object& object, const Pointer& pointer,
+                                                              const Snapper& snapper) {
                                         return dragFace(object, box, axis, side, pointer, snapper);
                                     }});
             }
         }
     }
 
-    static QString dragFace(Object& object, const Solid& box, int axis, double side, const Pointer& pointer, const Snapper& snapper) {
+    static QString dragFace(Object& object, const Solid& box, int axis, double side, const Pointer& pointer,
+                            const Snapper& snapper) {
         const Vec3 normal = box.axes[axis] * side;
         const Vec3 face = box.centre + normal * box.half[axis];
         double growth = dragAlong(pointer, snapper.camera(), face, normal);
@@ -104,10 +112,12 @@ private:
         } else {
             growth = snapper.rounded(size[axis] + growth) - size[axis];
         }
-        growth = std::max(growth, std::min(size[axis], roundBelow(4 / snapper.camera().scale())) - size[axis]);
+        growth =
+            std::max(growth, std::min(size[axis], roundBelow(4 / snapper.camera().scale())) - size[axis]);
         if (object.is("gas")) {
             const char* corner = side > 0 ? "max" : "min";
-            object.set("region", object.value("region").with(corner, shifted(object.value("region")[corner], normal * growth, snapper)));
+            object.set("region", object.value("region").with(corner, shifted(object.value("region")[corner],
+                                                                             normal * growth, snapper)));
         } else {
             object.set("size", shifted(object.value("size"), unitAlong(axis) * growth, snapper));
             object.set("position", shifted(object.value("position"), normal * (growth / 2), snapper));
@@ -117,21 +127,24 @@ private:
 
     void addRadius() {
         const Vec3 centre = shape_.centre;
-        handles_.push_back({.name = "radius",
-                            .at = centre_ + QPointF(-1, 1) * (std::max(14.0, pixelsAlong(camera_.right())) / std::numbers::sqrt2),
-                            .colour = theme_.accent,
-                            .hint = tr("Drag to change the radius."),
-                            .label = tr("Resize"),
-                            .drag = [centre](Object& object, const Pointer& pointer, const Snapper& snapper) {
-                                const Camera& camera = snapper.camera();
-                                const QPointF middle = camera.toScreen(centre);
-                                const double growth = (lengthOf(pointer.at - middle) - lengthOf(pointer.start - middle)) / camera.scaleAt(centre);
-                                const double radius = snapper.rounded(2 * (object.number("radius") + growth)) / 2;
-                                if (radius > 0) {
-                                    object.set("radius", radius);
-                                }
-                                return quantityText(object.number("radius"), dim::length);
-                            }});
+        handles_.push_back(
+            {.name = "radius",
+             .at = centre_ +
+                   QPointF(-1, 1) * (std::max(14.0, pixelsAlong(camera_.right())) / std::numbers::sqrt2),
+             .colour = theme_.accent,
+             .hint = tr("Drag to change the radius."),
+             .label = tr("Resize"),
+             .drag = [centre](Object& object, const Pointer& pointer, const Snapper& snapper) {
+                 const Camera& camera = snapper.camera();
+                 const QPointF middle = camera.toScreen(centre);
+                 const double growth = (lengthOf(pointer.at - middle) - lengthOf(pointer.start - middle)) /
+                                       camera.scaleAt(centre);
+                 const double radius = snapper.rounded(2 * (object.number("radius") + growth)) / 2;
+                 if (radius > 0) {
+                     object.set("radius", radius);
+                 }
+                 return quantityText(object.number("radius"), dim::length);
+             }});
     }
 
     /// Of a body, of a ground's normal or of a force's direction.
@@ -143,7 +156,8 @@ private:
             return;
         }
         const std::string property = turned->name;
-        Vec3 arm = camera_.isPerspective() ? unitAlong((axis + 1) % 3) + unitAlong((axis + 2) % 3) : shape_.axes * camera_.up();
+        Vec3 arm = camera_.isPerspective() ? unitAlong((axis + 1) % 3) + unitAlong((axis + 2) % 3)
+                                           : shape_.axes * camera_.up();
         arm = property == "rotation" ? arm : object_.vector(property);
         arm[axis] = 0;
         if (glm::length(arm) < 1e-3) {
@@ -151,24 +165,30 @@ private:
         }
         arm = glm::normalize(arm);
         const QPointF outward = screenDirection(camera_, shape_.centre, arm);
-        const double length = property == "direction" ? fullArrow + 12 : std::max(pixelsAlong(arm), 14.0) + (camera_.isPerspective() ? 34 : 26);
-        handles_.push_back({.name = "rotate." + axisName(axis),
-                            .look = Handle::Look::Knob,
-                            .at = centre_ + outward * length,
-                            .root = centre_ + outward * (length - 20),
-                            .colour = camera_.isPerspective() ? theme_.axes[static_cast<std::size_t>(axis)] : theme_.accent,
-                            .hint = tr("Drag to turn it about %1.").arg(QString::fromStdString(axisName(axis))),
-                            .label = tr("Rotate"),
-                            .drag = [=, centre = shape_.centre](Object& object, const Pointer& pointer, const Snapper& snapper) {
-                                return turn(object, property, centre, axis, pointer, snapper);
-                            }});
+        const double length = property == "direction"
+                                  ? fullArrow + 12
+                                  : std::max(pixelsAlong(arm), 14.0) + (camera_.isPerspective() ? 34 : 26);
+        handles_.push_back(
+            {.name = "rotate." + axisName(axis),
+             .look = Handle::Look::Knob,
+             .at = centre_ + outward * length,
+             .root = centre_ + outward * (length - 20),
+             .colour = camera_.isPerspective() ? theme_.axes[static_cast<std::size_t>(axis)] : theme_.accent,
+             .hint = tr("Drag to turn it about %1.").arg(QString::fromStdString(axisName(axis))),
+             .label = tr("Rotate"),
+             .drag = [=, centre = shape_.centre](Object& object, const Pointer& pointer,
+                                                 const Snapper& snapper) {
+                 return turn(object, property, centre, axis, pointer, snapper);
+             }});
     }
 
-    static QString turn(Object& object, const std::string& property, const Vec3& centre, int axis, const Pointer& pointer, const Snapper& snapper) {
+    static QString turn(Object& object, const std::string& property, const Vec3& centre, int axis,
+                        const Pointer& pointer, const Snapper& snapper) {
         const Vec3 from = snapper.pointAt(pointer.start, centre, axis) - centre;
         const Vec3 to = snapper.pointAt(pointer.at, centre, axis) - centre;
         const double step = snapper.isOn() ? angleStep : angleStep / 50;
-        const double angle = step * std::round(std::atan2(glm::cross(from, to)[axis], glm::dot(from, to)) / step);
+        const double angle =
+            step * std::round(std::atan2(glm::cross(from, to)[axis], glm::dot(from, to)) / step);
         const Quat rotation = glm::angleAxis(angle, unitAlong(axis));
         if (property == "rotation") {
             object.set(property, rotationValue(rotation * object.rotation(property)));
@@ -182,14 +202,16 @@ private:
     void addMove(int axis) {
         const QPointF outward = screenDirection(camera_, shape_.centre, unitAlong(axis));
         if (lengthOf(outward) > 0.2) {
-            const QPointF root = centre_ + outward * pixelsAlong(unitAlong(axis)) + outward * (14 / lengthOf(outward));
-            handles_.push_back({.name = "move." + axisName(axis),
-                                .look = Handle::Look::Arrow,
-                                .at = root + outward * (36 / lengthOf(outward)),
-                                .root = root,
-                                .colour = theme_.axes[static_cast<std::size_t>(axis)],
-                                .hint = tr("Drag to move it along %1.").arg(QString::fromStdString(axisName(axis))),
-                                .axis = axis});
+            const QPointF root =
+                centre_ + outward * pixelsAlong(unitAlong(axis)) + outward * (14 / lengthOf(outward));
+            handles_.push_back(
+                {.name = "move." + axisName(axis),
+                 .look = Handle::Look::Arrow,
+                 .at = root + outward * (36 / lengthOf(outward)),
+                 .root = root,
+                 .colour = theme_.axes[static_cast<std::size_t>(axis)],
+                 .hint = tr("Drag to move it along %1.").arg(QString::fromStdString(axisName(axis))),
+                 .axis = axis});
         }
     }
 
@@ -211,15 +233,21 @@ private:
                       .hint = tr("Drag to set the velocity."),
                       .label = tr("Set velocity")};
         if (lengthOf(handle.at - centre_) < 14) {
-            const QPointF aside = velocity == Vec3(0) || handle.at == centre_ ? QPointF(0.8, 0.6) : (handle.at - centre_) / lengthOf(handle.at - centre_);
-            const double clear = pixelsAlong(glm::normalize(camera_.right() * aside.x() - camera_.up() * aside.y()));
+            const QPointF aside = velocity == Vec3(0) || handle.at == centre_
+                                      ? QPointF(0.8, 0.6)
+                                      : (handle.at - centre_) / lengthOf(handle.at - centre_);
+            const double clear =
+                pixelsAlong(glm::normalize(camera_.right() * aside.x() - camera_.up() * aside.y()));
             handle.root = centre_ + aside * (std::max(clear, 6.0) + 4);
             handle.at = handle.root + aside * 20;
         }
         const int axis = planar_ ? 2 : dominantAxis(camera_.back());
-        handle.drag = [=, centre = shape_.centre](Object& object, const Pointer& pointer, const Snapper& snapper) {
+        handle.drag = [=, centre = shape_.centre](Object& object, const Pointer& pointer,
+                                                  const Snapper& snapper) {
             const double step = roundBelow((snapper.isOn() ? 10 : 1) / snapper.camera().scale() / seconds);
-            const Vec3 wanted = (snapper.pointAt(pointer.at, centre + unitAlong(axis) * velocity * seconds, axis) - centre) / seconds;
+            const Vec3 wanted =
+                (snapper.pointAt(pointer.at, centre + unitAlong(axis) * velocity * seconds, axis) - centre) /
+                seconds;
             Vec3 result(snapped(wanted.x, step), snapped(wanted.y, step), snapped(wanted.z, step));
             result[axis] = velocity[axis];
             object.set("velocity", result);
@@ -243,7 +271,8 @@ private:
 
 std::vector<Handle> handlesOf(Canvas& canvas) {
     const Document& document = canvas.document();
-    const Object* object = document.selection().size() == 1 ? document.find(document.selection().front()) : nullptr;
+    const Object* object =
+        document.selection().size() == 1 ? document.find(document.selection().front()) : nullptr;
     if (object == nullptr || !canvas.isAtStart()) {
         return {};
     }
@@ -251,7 +280,8 @@ std::vector<Handle> handlesOf(Canvas& canvas) {
 }
 
 void drawHandle(Sketch& sketch, const Handle& handle, const Theme& theme, bool isHot) {
-    const Ink ink{.fill = isHot ? handle.colour : withOpacity(theme.panel, 1), .line = handle.colour, .width = 1.6};
+    const Ink ink{
+        .fill = isHot ? handle.colour : withOpacity(theme.panel, 1), .line = handle.colour, .width = 1.6};
     switch (handle.look) {
     case Handle::Look::Square:
         sketch.rectangle({handle.at - QPointF(4, 4), QSizeF(8, 8)}, ink);

@@ -53,12 +53,15 @@ public:
         if (points.size() < 2 || points[0] == points[1]) {
             return;
         }
-        const TextStyle style{.colour = theme.ink, .backing = theme.panel, .anchor = Qt::AlignBottom, .bold = true};
+        const TextStyle style{
+            .colour = theme.ink, .backing = theme.panel, .anchor = Qt::AlignBottom, .bold = true};
         if (wanted_ == 2) {
             drawTicks(sketch, points[0], points[1]);
             const QPointF middle = sketch.camera().toScreen((points[0] + points[1]) / 2.0);
-            sketch.text(middle - QPointF(0, 10), quantityText(glm::distance(points[0], points[1]), dim::length, 4), style);
-            sketch.text(middle + QPointF(0, 10), QChar(u'Δ') + pointText(points[1] - points[0], sketch.camera()),
+            sketch.text(middle - QPointF(0, 10),
+                        quantityText(glm::distance(points[0], points[1]), dim::length, 4), style);
+            sketch.text(middle + QPointF(0, 10),
+                        QChar(u'Δ') + pointText(points[1] - points[0], sketch.camera()),
                         {.colour = theme.faintInk, .backing = theme.panel, .anchor = Qt::AlignTop});
         } else {
             drawAngle(sketch, points, style);
@@ -71,7 +74,9 @@ private:
         for (const Hit& hit : canvas().hitsAt(pointer.at)) {
             if (hit.body != noBody) {
                 const ShownLane& lane = canvas().lane();
-                return {.body = hit.body, .point = snapper.anchorOn(lane.stage->model->bodies[hit.body], lane.frame->bodies[hit.body], pointer.at)};
+                return {.body = hit.body,
+                        .point = snapper.anchorOn(lane.stage->model->bodies[hit.body],
+                                                  lane.frame->bodies[hit.body], pointer.at)};
             }
         }
         return {.point = snapper.place(snapper.pointAt(pointer.at), snapper.freedom())};
@@ -100,12 +105,15 @@ private:
         const Vec3 normal = glm::cross(first, second);
         const double angle = std::atan2(glm::length(normal), glm::dot(first, second));
         const double radius = 42 / camera.scaleAt(points[0]);
-        const Vec3 sideways = glm::cross(glm::length(normal) > 1e-9 ? glm::normalize(normal) : camera.back(), first);
+        const Vec3 sideways =
+            glm::cross(glm::length(normal) > 1e-9 ? glm::normalize(normal) : camera.back(), first);
         const Ink ink{.line = canvas().theme().accent, .width = 1.5, .dashed = points.size() == 2};
         sketch.arc(points[0], first * radius, sideways * radius, angle, {.line = ink.line, .width = 1.5});
         sketch.line(points[0], points[0] + second * (1.6 * radius), ink);
-        const Vec3 middle = points[0] + (first * std::cos(angle / 2) + sideways * std::sin(angle / 2)) * (1.8 * radius);
-        sketch.text(camera.toScreen(middle) + QPointF(0, 9), decimalText(angle * 180 / pi, 1) + QChar(u'°'), style);
+        const Vec3 middle =
+            points[0] + (first * std::cos(angle / 2) + sideways * std::sin(angle / 2)) * (1.8 * radius);
+        sketch.text(camera.toScreen(middle) + QPointF(0, 9), decimalText(angle * 180 / pi, 1) + QChar(u'°'),
+                    style);
     }
 
     std::size_t wanted_;
@@ -115,6 +123,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Tool> makeMeasureTool(std::size_t points, Canvas& canvas) { return std::make_unique<MeasureTool>(points, canvas); }
+std::unique_ptr<Tool> makeMeasureTool(std::size_t points, Canvas& canvas) {
+    return std::make_unique<MeasureTool>(points, canvas);
+}
 
 } // namespace joule::editor

@@ -19,11 +19,14 @@ Value shiftedNumber(const Value& number, double offset, const Snapper& snapper) 
     }
     const auto& [form, parameters] = number.map().front();
     const Value& second = parameters.list()[1];
-    return number.with(form, Value::List{shiftedNumber(parameters.list()[0], offset, snapper),
-                                         form == "uniform" ? shiftedNumber(second, offset, snapper) : second});
+    return number.with(form,
+                       Value::List{shiftedNumber(parameters.list()[0], offset, snapper),
+                                   form == "uniform" ? shiftedNumber(second, offset, snapper) : second});
 }
 
-bool isJoint(const Object& object) { return object.type->category == Category::Link && object.declares("position"); }
+bool isJoint(const Object& object) {
+    return object.type->category == Category::Link && object.declares("position");
+}
 
 } // namespace
 
@@ -53,15 +56,18 @@ Solid shapeOf(const Object& object, const Stage& stage) {
         return isEmpty(members) ? Solid{.centre = object.vector("position")} : Solid::box(members);
     }
     if (object.declares("size")) {
-        return Solid::box(object.vector("position"), object.vector("size"), object.declares("rotation") ? object.rotation("rotation") : noRotation);
+        return Solid::box(object.vector("position"), object.vector("size"),
+                          object.declares("rotation") ? object.rotation("rotation") : noRotation);
     }
     if (object.declares("to_anchor") && !object.has("to")) {
         return {.centre = object.vector("to_anchor")};
     }
     if (object.declares("position") && !isSymbol(object)) {
-        return {.centre = object.vector("position"), .radius = object.declares("radius") ? object.number("radius") : 0};
+        return {.centre = object.vector("position"),
+                .radius = object.declares("radius") ? object.number("radius") : 0};
     }
-    return {.centre = (index ? stage.placeOf(*index, startFrame(*stage.model)) : std::nullopt).value_or(Vec3(0))};
+    return {.centre =
+                (index ? stage.placeOf(*index, startFrame(*stage.model)) : std::nullopt).value_or(Vec3(0))};
 }
 
 Move::Move(Canvas& canvas, const std::string& grabbed) : ids_(canvas.document().selection()) {
@@ -69,7 +75,8 @@ Move::Move(Canvas& canvas, const std::string& grabbed) : ids_(canvas.document().
     const Stage& stage = *canvas.lane().stage;
     const Object& held = *canvas.document().find(grabbed);
     shape_ = shapeOf(held, stage);
-    rests_ = ids_.size() == 1 && (held.declares("fixed") ? !held.flag("fixed") : held.type->expand != nullptr);
+    rests_ =
+        ids_.size() == 1 && (held.declares("fixed") ? !held.flag("fixed") : held.type->expand != nullptr);
 
     const IdIndex index(scene);
     const std::unordered_set<std::string> chosen(ids_.begin(), ids_.end());
@@ -79,7 +86,8 @@ Move::Move(Canvas& canvas, const std::string& grabbed) : ids_(canvas.document().
         const bool roomMoves = room != nullptr && chosen.contains(room->id);
         const bool carried = roomMoves || (isJoint(object) && chosen.contains(object.text("from")) &&
                                            (!object.has("to") || chosen.contains(object.text("to"))));
-        if (roomMoves ? !(isSymbol(object) && object.has("position")) : !carried && !chosen.contains(object.id)) {
+        if (roomMoves ? !(isSymbol(object) && object.has("position"))
+                      : !carried && !chosen.contains(object.id)) {
             continue;
         }
         const bool placed = isSymbol(object) || object.declares("wall");
@@ -102,24 +110,27 @@ Vec3 Move::snap(const Vec3& offset, const Freedom& free, const Snapper& snapper)
     return moved.centre - shape_.centre;
 }
 
-void Move::applyTo(Object& object, const Item& item, const Scene& scene, const Vec3& offset, const Snapper& snapper) const {
+void Move::applyTo(Object& object, const Item& item, const Scene& scene, const Vec3& offset,
+                   const Snapper& snapper) const {
     const Object* home = item.room.empty() ? nullptr : scene.find(item.room);
     if (object.declares("wall")) {
         const Opening seat = openingOf(object, *home);
         const Vec3 point = item.place + offset + seat.inward * 1e-3;
-        const bool staysNear = glm::distance(point, glm::clamp(point, regionOf(*home).min, regionOf(*home).max)) < 0.3;
+        const bool staysNear =
+            glm::distance(point, glm::clamp(point, regionOf(*home).min, regionOf(*home).max)) < 0.3;
         seatOpening(object, staysNear ? *home : *roomAt(scene, point, snapper, infinity), point, snapper);
     } else if (isSymbol(object)) {
         object.set("position", snapper.tidy(item.place + offset));
-        if (const Object* room = roomAt(scene, item.place + offset, snapper); home != nullptr && room != nullptr &&
-                                                                              !regionOf(*home).contains(item.place + offset)) {
+        if (const Object* room = roomAt(scene, item.place + offset, snapper);
+            home != nullptr && room != nullptr && !regionOf(*home).contains(item.place + offset)) {
             moveToRoom(object, *home, *room);
         }
     } else if (object.declares("position")) {
         object.set("position", shifted(object.value("position"), offset, snapper));
     } else if (object.is("gas") && object.has("region")) {
         const Value& region = object.value("region");
-        object.set("region", region.with("min", shifted(region["min"], offset, snapper)).with("max", shifted(region["max"], offset, snapper)));
+        object.set("region", region.with("min", shifted(region["min"], offset, snapper))
+                                 .with("max", shifted(region["max"], offset, snapper)));
     } else if (object.declares("to_anchor") && !object.has("to")) {
         object.set("to_anchor", shifted(object.value("to_anchor"), offset, snapper));
     }

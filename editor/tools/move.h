@@ -28,7 +28,8 @@ private:
         std::string room{};
     };
 
-    void applyTo(Object& object, const Item& item, const Scene& scene, const Vec3& offset, const Snapper& snapper) const;
+    void applyTo(Object& object, const Item& item, const Scene& scene, const Vec3& offset,
+                 const Snapper& snapper) const;
 
     Document::Ids ids_;
     std::vector<Item> items_;

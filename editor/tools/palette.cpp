@@ -28,24 +28,27 @@ struct Group {
 };
 
 std::vector<Group> groups() {
-    std::vector<Group> all{
-        {.entries = {{"select", Palette::tr("Select"), Palette::tr("Select, move and resize; pull a body while it runs.")},
-                     {"ruler", Palette::tr("Ruler"), Palette::tr("Measures a distance.")},
-                     {"protractor", Palette::tr("Angle"), Palette::tr("A protractor.")}}}};
+    std::vector<Group> all{{.entries = {{"select", Palette::tr("Select"),
+                                         Palette::tr("Select, move and resize; pull a body while it runs.")},
+                                        {"ruler", Palette::tr("Ruler"), Palette::tr("Measures a distance.")},
+                                        {"protractor", Palette::tr("Angle"), Palette::tr("A protractor.")}}}};
     const std::vector<std::pair<Category, QString>> titles{
-        {Category::Body, Palette::tr("Bodies")},      {Category::Link, Palette::tr("Links")},
-        {Category::Force, Palette::tr("Forces")},     {Category::Builder, Palette::tr("Builders")},
-        {Category::Heat, Palette::tr("Heat")},        {Category::Control, Palette::tr("Control")}};
+        {Category::Body, Palette::tr("Bodies")},  {Category::Link, Palette::tr("Links")},
+        {Category::Force, Palette::tr("Forces")}, {Category::Builder, Palette::tr("Builders")},
+        {Category::Heat, Palette::tr("Heat")},    {Category::Control, Palette::tr("Control")}};
     for (const auto& [category, title] : titles) {
         Group& group = all.emplace_back(Group{.title = title});
         for (const ObjectType& type : objectTypes()) {
             if (type.category == category) {
                 const bool isAcronym = type.name == "pid" || type.name == "pwm";
-                group.entries.push_back({toText(type.name), isAcronym ? toText(type.name).toUpper() : titleOf(type.name), toText(type.help)});
+                group.entries.push_back({toText(type.name),
+                                         isAcronym ? toText(type.name).toUpper() : titleOf(type.name),
+                                         toText(type.help)});
             }
         }
         if (category == Category::Body) {
-            group.entries.push_back({"bounds", Palette::tr("Bounds"), Palette::tr("Walls that nothing leaves.")});
+            group.entries.push_back(
+                {"bounds", Palette::tr("Bounds"), Palette::tr("Walls that nothing leaves.")});
         }
     }
     return all;
@@ -119,11 +122,12 @@ Palette::Palette(SceneView& view, QWidget* parent) : QScrollArea(parent) {
                     view.setFocus();
                 }
             });
-            connect(&view, &SceneView::toolChanged, button, [button, name = entry.name](const QString& chosen) {
-                if (chosen == name) {
-                    button->setChecked(true);
-                }
-            });
+            connect(&view, &SceneView::toolChanged, button,
+                    [button, name = entry.name](const QString& chosen) {
+                        if (chosen == name) {
+                            button->setChecked(true);
+                        }
+                    });
         }
     }
     setObjectName("palette");
@@ -137,7 +141,8 @@ Palette::Palette(SceneView& view, QWidget* parent) : QScrollArea(parent) {
 }
 
 QSize Palette::sizeHint() const {
-    return {usualColumns * buttonSize.width() + verticalScrollBar()->sizeHint().width() + 2, 10 * buttonSize.height()};
+    return {usualColumns * buttonSize.width() + verticalScrollBar()->sizeHint().width() + 2,
+            10 * buttonSize.height()};
 }
 
 } // namespace joule::editor

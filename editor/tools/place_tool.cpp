@@ -10,10 +10,12 @@ constexpr double heaviestPreview = 3000;
 
 class PlaceTool : public Tool {
 public:
-    PlaceTool(std::string type, Recipe recipe, Canvas& canvas) : Tool(canvas), type_(std::move(type)), recipe_(std::move(recipe)) {
+    PlaceTool(std::string type, Recipe recipe, Canvas& canvas)
+        : Tool(canvas), type_(std::move(type)), recipe_(std::move(recipe)) {
         canvas.rewind();
         // A floor plan is drawn from above, at the scale of a house.
-        if (const Scene& scene = document().scene(); type_ == "room" && !holdsBodies(scene) && !holds(scene, "room")) {
+        if (const Scene& scene = document().scene();
+            type_ == "room" && !holdsBodies(scene) && !holds(scene, "room")) {
             canvas.moveCamera([](Camera& camera) { aimAtEmptyScene(camera, Projection::Plan); });
         }
     }
@@ -47,14 +49,14 @@ public:
 
     void release(const Pointer& pointer) override {
         const std::size_t before = document().scene().objects.size();
-        if (document().edit(tr("Add %1").arg(titleOf(type_).toLower()), [&](Scene& scene) { place(scene, pointer); })) {
+        if (document().edit(tr("Add %1").arg(titleOf(type_).toLower()),
+                            [&](Scene& scene) { place(scene, pointer); })) {
             const std::vector<Object>& objects = document().scene().objects;
             for (std::size_t i = before; i < objects.size(); ++i) {
                 if (objects[i].is(type_)) {
                     document().select({objects[i].id});
                 }
             }
-            
         }
         cancel();
     }

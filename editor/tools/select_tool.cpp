@@ -20,7 +20,8 @@ public:
         }
         return canvas().playback().isPlaying()
                    ? tr("Drag a body to pull it.")
-                   : tr("Click to select, Shift adds; drag to move, Ctrl without snapping. The right button and the wheel move the camera.");
+                   : tr("Click to select, Shift adds; drag to move, Ctrl without snapping. The right button "
+                        "and the wheel move the camera.");
     }
 
     Qt::CursorShape cursor() const override {
@@ -65,7 +66,8 @@ public:
         pressed_ = pulls ? *movable : hits.front();
         wasSelected_ = isSelected(pressed_->id);
         if (!wasSelected_) {
-            Document::Ids ids = pointer.modifiers.testFlag(Qt::ShiftModifier) ? document().selection() : Document::Ids();
+            Document::Ids ids =
+                pointer.modifiers.testFlag(Qt::ShiftModifier) ? document().selection() : Document::Ids();
             ids.push_back(pressed_->id);
             document().select(ids);
         }
@@ -110,7 +112,8 @@ public:
         const Snapper snapper(canvas(), {}, move.ids());
         const Camera& camera = snapper.camera();
         const Vec3 wanted = camera.right() * steps.x() - camera.up() * steps.y();
-        const Vec3 offset = glm::sign(wanted) * unitAlong(dominantAxis(wanted)) * (lengthOf(steps) * gridStep(camera));
+        const Vec3 offset =
+            glm::sign(wanted) * unitAlong(dominantAxis(wanted)) * (lengthOf(steps) * gridStep(camera));
         document().edit(tr("Move"), [&](Scene& scene) { move.apply(scene, offset, snapper); });
         return true;
     }
@@ -118,7 +121,8 @@ public:
     void decorate(Sketch& sketch) override {
         const Theme& theme = canvas().theme();
         if (document().scene().objects.empty()) {
-            sketch.text(sketch.camera().viewport().center(), tr("Choose an object in the palette, then click or drag here."),
+            sketch.text(sketch.camera().viewport().center(),
+                        tr("Choose an object in the palette, then click or drag here."),
                         {.colour = theme.faintInk, .backing = theme.panel});
         }
         for (const Handle& handle : handlesOf(canvas())) {
@@ -141,10 +145,13 @@ private:
     std::unique_ptr<Drag> begin(const Pointer& pointer) {
         document().finishMerging();
         if (hot_ && document().selection().size() == 1) {
-            return hot_->drag ? dragHandle(canvas(), *hot_) : dragSelection(canvas(), {.id = document().selection().front()}, pointer, hot_->axis);
+            return hot_->drag
+                       ? dragHandle(canvas(), *hot_)
+                       : dragSelection(canvas(), {.id = document().selection().front()}, pointer, hot_->axis);
         }
         const Model& model = *canvas().lane().stage->model;
-        if (pressed_ && document().find(pressed_->id) != nullptr && (pressed_->body == noBody || pressed_->body < model.bodies.size())) {
+        if (pressed_ && document().find(pressed_->id) != nullptr &&
+            (pressed_->body == noBody || pressed_->body < model.bodies.size())) {
             if (!canvas().playback().isPlaying()) {
                 return dragSelection(canvas(), *pressed_, pointer);
             }

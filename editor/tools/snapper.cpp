@@ -16,8 +16,10 @@ constexpr double roomReach = 16;
 } // namespace
 
 Snapper::Snapper(Canvas& canvas, Qt::KeyboardModifiers modifiers, const Document::Ids& moving)
-    : camera_(canvas.camera()), stage_(canvas.lane().stage), on_(canvas.isSnapping() && !modifiers.testFlag(Qt::ControlModifier)),
-      planar_(canvas.document().scene().world().flag("planar")), step_(on_ ? gridStep(camera_) : roundBelow(1 / camera_.scale())) {
+    : camera_(canvas.camera()), stage_(canvas.lane().stage),
+      on_(canvas.isSnapping() && !modifiers.testFlag(Qt::ControlModifier)),
+      planar_(canvas.document().scene().world().flag("planar")),
+      step_(on_ ? gridStep(camera_) : roundBelow(1 / camera_.scale())) {
     addObstacles(*canvas.lane().frame, moving);
 }
 
@@ -36,7 +38,8 @@ void Snapper::addObstacles(const Frame& frame, const Document::Ids& moving) {
     }
     for (const HeatZone& zone : model.heatZones) {
         if (counts(zone.object)) {
-            obstacles_.push_back({.region = zone.region, .isRoom = stage_->scene.objects[zone.object].is("room")});
+            obstacles_.push_back(
+                {.region = zone.region, .isRoom = stage_->scene.objects[zone.object].is("room")});
         }
     }
     if (stage_->walls) {
@@ -49,12 +52,15 @@ void Snapper::addObstacles(const Frame& frame, const Document::Ids& moving) {
         }
         if (counts(ground.object) && ground.normal.y == 1) {
             constexpr double endless = 1e200;
-            obstacles_.push_back({.region = {.min = {-endless, ground.point.y, -endless}, .max = {2 * endless, ground.point.y, 2 * endless}}});
+            obstacles_.push_back({.region = {.min = {-endless, ground.point.y, -endless},
+                                             .max = {2 * endless, ground.point.y, 2 * endless}}});
         }
     }
 }
 
-double Snapper::tidy(double length) const { return snapped(length, std::pow(10.0, std::floor(std::log10(step_)) - 11)); }
+double Snapper::tidy(double length) const {
+    return snapped(length, std::pow(10.0, std::floor(std::log10(step_)) - 11));
+}
 
 int Snapper::depthAxis() const {
     if (!camera_.isPerspective()) {
@@ -67,7 +73,8 @@ int Snapper::depthAxis() const {
 }
 
 Vec3 Snapper::pointAt(const QPointF& pixel, const Vec3& through, int axis) const {
-    return camera_.onPlane(pixel, {.point = through, .normal = unitAlong(axis)}).value_or(camera_.toWorld(pixel, through));
+    return camera_.onPlane(pixel, {.point = through, .normal = unitAlong(axis)})
+        .value_or(camera_.toWorld(pixel, through));
 }
 
 Vec3 Snapper::pointAt(const QPointF& pixel) const {
@@ -104,7 +111,8 @@ std::optional<double> Snapper::pullAlong(int axis, const Region& moving, const F
     for (const Obstacle& obstacle : obstacles_) {
         const Region& other = obstacle.region;
         const double reach = (obstacle.isRoom ? roomReach : bodyReach) / camera_.scale();
-        const Vec3 gap = glm::max(other.min - moving.max, moving.min - other.max) * (camera_.isPerspective() ? Freedom(1) : free);
+        const Vec3 gap = glm::max(other.min - moving.max, moving.min - other.max) *
+                         (camera_.isPerspective() ? Freedom(1) : free);
         if (!obstacle.isRoom && std::max({gap.x, gap.y, gap.z}) > reach) {
             continue;
         }
@@ -142,7 +150,8 @@ Vec3 Snapper::rest(Solid solid, bool climb) const {
     }
     const Vec3 before = solid.centre;
     const double height = 2 * solid.reach({0, 1, 0});
-    const double reach = std::max(bodyReach / camera_.scale(), climb ? std::min(0.4 * height, 3 * bodyReach / camera_.scale()) : 0);
+    const double reach = std::max(bodyReach / camera_.scale(),
+                                  climb ? std::min(0.4 * height, 3 * bodyReach / camera_.scale()) : 0);
     for (const Plane& ground : grounds_) {
         const double gap = glm::dot(solid.centre - ground.point, ground.normal) - solid.reach(ground.normal);
         if (gap < reach) {
@@ -159,7 +168,8 @@ Vec3 Snapper::rest(Solid solid, bool climb) const {
     for (const Region& support : below) {
         const Region own = solid.bounds();
         const Vec3 gap = glm::max(support.min - own.max, own.min - support.max) + 1e-6 * step_;
-        if (gap.x < 0 && gap.z < 0 && own.min.y - support.max.y < reach && own.max.y > support.min.y + 1e-6 * step_) {
+        if (gap.x < 0 && gap.z < 0 && own.min.y - support.max.y < reach &&
+            own.max.y > support.min.y + 1e-6 * step_) {
             solid.centre.y = support.max.y + height / 2;
             for (const int axis : {0, 2}) {
                 if (std::abs(solid.centre[axis] - support.centre()[axis]) < 0.45 * own.size()[axis]) {
@@ -176,13 +186,17 @@ Vec3 Snapper::anchorOn(const Body& body, const BodyFrame& state, const QPointF& 
     const double metresPerPixel = 1 / camera_.scaleAt(solid.centre);
     Vec3 point = pointAt(pixel, solid.centre, planar_ ? 2 : dominantAxis(camera_.back()));
     const Ray ray = camera_.ray(pixel);
-    if (const auto inside = solid.crossing(ray); inside && solid.isBox && camera_.isPerspective() && !planar_) {
+    if (const auto inside = solid.crossing(ray);
+        inside && solid.isBox && camera_.isPerspective() && !planar_) {
         point = ray.at(inside->low);
     }
     Vec3 local = (point - solid.centre) * glm::mat3_cast(glm::normalize(Quat(state.rotation)));
     if (!solid.isBox) {
-        const bool nearRim = glm::length(local) > std::max(0.7 * solid.radius, 2 * bodyReach * metresPerPixel);
-        local = solid.radius > 0 && (nearRim || !on_) ? local * std::min(1.0, solid.radius / glm::length(local)) : Vec3(0);
+        const bool nearRim =
+            glm::length(local) > std::max(0.7 * solid.radius, 2 * bodyReach * metresPerPixel);
+        local = solid.radius > 0 && (nearRim || !on_)
+                    ? local * std::min(1.0, solid.radius / glm::length(local))
+                    : Vec3(0);
         return {rounded(local.x * 10) / 10, rounded(local.y * 10) / 10, rounded(local.z * 10) / 10};
     }
     for (int axis = 0; axis < 3; ++axis) {
@@ -191,7 +205,8 @@ Vec3 Snapper::anchorOn(const Body& body, const BodyFrame& state, const QPointF& 
         if (std::abs(local[axis]) < (on_ ? std::min(half * 0.6, 2 * near) : 0)) {
             local[axis] = 0;
         } else {
-            local[axis] = half - std::abs(local[axis]) < near ? std::copysign(half, local[axis]) : rounded(local[axis]);
+            local[axis] =
+                half - std::abs(local[axis]) < near ? std::copysign(half, local[axis]) : rounded(local[axis]);
         }
     }
     return glm::clamp(local, -solid.half, solid.half);

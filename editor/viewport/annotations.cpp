@@ -11,7 +11,8 @@ constexpr std::size_t mostOutlines = 200;
 constexpr qsizetype longestError = 400;
 
 /// Returns the lower edge.
-double paintChip(QPainter& painter, const QRectF& room, const QString& text, QRgb ink, QRgb backing, double indent) {
+double paintChip(QPainter& painter, const QRectF& room, const QString& text, QRgb ink, QRgb backing,
+                 double indent) {
     constexpr int flags = Qt::AlignLeft | Qt::AlignTop | Qt::TextWordWrap;
     const QRectF written = painter.boundingRect(room.adjusted(indent, 3, -8, 0), flags, text);
     const QRectF chip = written.adjusted(-indent, -3, 8, 3);
@@ -25,7 +26,8 @@ double paintChip(QPainter& painter, const QRectF& room, const QString& text, QRg
 
 } // namespace
 
-DrawList outlineOf(const DrawList& list, const Stage& stage, const std::vector<std::string>& ids, const Theme& theme) {
+DrawList outlineOf(const DrawList& list, const Stage& stage, const std::vector<std::string>& ids,
+                   const Theme& theme) {
     std::vector<bool> selected(stage.scene.objects.size());
     for (const std::string& id : ids) {
         if (const auto index = stage.ids.find(id)) {
@@ -35,26 +37,29 @@ DrawList outlineOf(const DrawList& list, const Stage& stage, const std::vector<s
     DrawList outline{.points = list.points};
     QRectF all;
     for (Mark mark : list.marks) {
-        if (mark.owner.object == noObject || !selected[mark.owner.object] || mark.figure == Figure::Text || mark.figure == Figure::Icon) {
+        if (mark.owner.object == noObject || !selected[mark.owner.object] || mark.figure == Figure::Text ||
+            mark.figure == Figure::Icon) {
             continue;
         }
         all |= list.boundsOf(mark);
         const bool open = mark.figure == Figure::Path;
         mark.figure = mark.figure == Figure::Ball ? Figure::Disc : mark.figure;
-        mark.ink = {.line = withOpacity(theme.accent, open ? 0.45 : 1), .width = open ? mark.ink.width + 3 : 2};
+        mark.ink = {.line = withOpacity(theme.accent, open ? 0.45 : 1),
+                    .width = open ? mark.ink.width + 3 : 2};
         mark.radius += 1;
         outline.marks.push_back(mark);
     }
     if (outline.marks.size() > mostOutlines) {
         all.adjust(-3, -3, 3, 3);
         outline.points = {all.topLeft(), all.topRight(), all.bottomRight(), all.bottomLeft()};
-        outline.marks = {{.figure = Figure::Polygon, .ink = {.line = theme.accent, .width = 2}, .pointCount = 4}};
+        outline.marks = {
+            {.figure = Figure::Polygon, .ink = {.line = theme.accent, .width = 2}, .pointCount = 4}};
     }
     return outline;
 }
 
-void paintLaneHeadings(QPainter& painter, const QRectF& pane, std::span<const ShownLane> lanes, std::size_t first,
-                       std::size_t end, const Theme& theme) {
+void paintLaneHeadings(QPainter& painter, const QRectF& pane, std::span<const ShownLane> lanes,
+                       std::size_t first, std::size_t end, const Theme& theme) {
     painter.save();
     if (lanes.size() > end - first) {
         painter.setPen(QColor::fromRgb(mixed(theme.background, theme.faintInk, 0.6)));
@@ -65,7 +70,8 @@ void paintLaneHeadings(QPainter& painter, const QRectF& pane, std::span<const Sh
     for (std::size_t i = first; i < end; ++i) {
         if (lanes.size() > 1) {
             painter.setFont(markFont(true));
-            const QString name = painter.fontMetrics().elidedText(lanes[i].name.simplified(), Qt::ElideRight, static_cast<int>(room.width()) - 36);
+            const QString name = painter.fontMetrics().elidedText(lanes[i].name.simplified(), Qt::ElideRight,
+                                                                  static_cast<int>(room.width()) - 36);
             const double bottom = paintChip(painter, room, name, theme.ink, theme.panel, 23);
             painter.setPen(Qt::NoPen);
             painter.setBrush(laneColour(i));

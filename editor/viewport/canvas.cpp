@@ -21,7 +21,8 @@ constexpr double ghostOpacity = 0.5;
 } // namespace
 
 Canvas::Canvas(Document& document, Playback& playback)
-    : document_(document), playback_(playback), lanes_(document, playback), view_(document.scene().settings.record("view")) {
+    : document_(document), playback_(playback), lanes_(document, playback),
+      view_(document.scene().settings.record("view")) {
     const auto newFrames = [this] {
         lanes_.framesChanged();
         isBehind_ = true;
@@ -35,7 +36,9 @@ Canvas::Canvas(Document& document, Playback& playback)
     resetView();
 }
 
-bool Canvas::isAtStart() const { return !playback_.isPlaying() && (!playback_.isReady() || playback_.isAtStart()); }
+bool Canvas::isAtStart() const {
+    return !playback_.isPlaying() && (!playback_.isReady() || playback_.isAtStart());
+}
 
 void Canvas::rewind() {
     if (!isAtStart()) {
@@ -150,11 +153,13 @@ QRectF Canvas::paneArea(std::size_t pane) {
     const std::size_t count = paneCount();
     const auto cellFor = [&](std::size_t columns) {
         const std::size_t rows = (count + columns - 1) / columns;
-        return QSizeF(size_.width() / static_cast<double>(columns), size_.height() / static_cast<double>(rows));
+        return QSizeF(size_.width() / static_cast<double>(columns),
+                      size_.height() / static_cast<double>(rows));
     };
     // Side by side reads best, so rows are used only where they show clearly more.
     const auto merit = [&](std::size_t columns) {
-        return std::min(cellFor(columns).width() / aspect_, cellFor(columns).height()) * (columns == count ? 1.2 : 1);
+        return std::min(cellFor(columns).width() / aspect_, cellFor(columns).height()) *
+               (columns == count ? 1.2 : 1);
     };
     std::size_t best = 1;
     for (std::size_t columns = 2; columns <= count; ++columns) {
@@ -162,7 +167,8 @@ QRectF Canvas::paneArea(std::size_t pane) {
     }
     const QSizeF cell = cellFor(best);
     const std::size_t row = pane / best;
-    const QPointF corner(cell.width() * static_cast<double>(pane % best), cell.height() * static_cast<double>(row));
+    const QPointF corner(cell.width() * static_cast<double>(pane % best),
+                         cell.height() * static_cast<double>(row));
     return {corner.toPoint(), (corner + QPointF(cell.width(), cell.height())).toPoint()};
 }
 
@@ -256,9 +262,11 @@ DrawList Canvas::drawTrial(const Scene& scene, ObjectIndex firstObject) {
     const std::shared_ptr<const Stage> stage = Stage::of(scene);
     const Frame frame = startFrame(*stage->model);
     const ViewOptions plain{.grid = false, .shadows = false};
-    DrawList list = draw({.stage = *stage, .frame = frame, .options = plain, .theme = theme(), .scales = scales_}, camera());
+    DrawList list = draw(
+        {.stage = *stage, .frame = frame, .options = plain, .theme = theme(), .scales = scales_}, camera());
     std::erase_if(list.marks, [&](const Mark& mark) {
-        return mark.owner.object == noObject || mark.owner.object < firstObject || mark.figure == Figure::Text;
+        return mark.owner.object == noObject || mark.owner.object < firstObject ||
+               mark.figure == Figure::Text;
     });
     return list;
 }
@@ -293,7 +301,8 @@ void Canvas::paintPane(QPainter& painter, std::size_t pane, bool withSelection) 
     }
     painter.setOpacity(1);
     if (withSelection && !document_.selection().empty()) {
-        renderer_.paint(painter, outlineOf(marksOf(pane), *lanes[pane].stage, document_.selection(), theme()));
+        renderer_.paint(painter,
+                        outlineOf(marksOf(pane), *lanes[pane].stage, document_.selection(), theme()));
     }
     paintLaneHeadings(painter, paneArea(pane), lanes, pane, end, theme());
 }
@@ -303,7 +312,8 @@ void Canvas::paint(QPainter& painter, const std::function<void(QPainter&)>& deco
     painter.fillRect(QRectF({0, 0}, size_), QColor::fromRgb(theme().background));
     for (std::size_t pane = 0; pane < paneCount(); ++pane) {
         painter.save();
-        painter.setClipRect(paneArea(pane).toRect(), painter.hasClipping() ? Qt::IntersectClip : Qt::ReplaceClip);
+        painter.setClipRect(paneArea(pane).toRect(),
+                            painter.hasClipping() ? Qt::IntersectClip : Qt::ReplaceClip);
         paintPane(painter, pane, static_cast<bool>(decorate));
         if (decorate && pane == activePane()) {
             decorate(painter);

@@ -81,8 +81,7 @@ void Picture::paint(QPainter& painter, const QRectF& area, const Frame& frame) {
     if (frame.bodies.size() == state.stage.model->bodies.size()) {
         state.scales.include(state.stage, frame);
     }
-    const BodyIndex followed =
-        bodyOf(state.stage, state.view.text("follow"));
+    const BodyIndex followed = bodyOf(state.stage, state.view.text("follow"));
     if (followed < frame.bodies.size()) {
         state.camera.setCentre(frame.bodies[followed].position);
     }

@@ -62,7 +62,8 @@ Canvas& SceneView::State::fitted() {
 }
 
 void SceneView::State::refresh() {
-    view.setCursor(gesture == Gesture::Pan || gesture == Gesture::Orbit ? Qt::ClosedHandCursor : tool->cursor());
+    view.setCursor(gesture == Gesture::Pan || gesture == Gesture::Orbit ? Qt::ClosedHandCursor
+                                                                        : tool->cursor());
     if (const QString text = tool->hint(); std::exchange(hint, text) != text) {
         emit view.hintChanged(text);
     }
@@ -99,7 +100,8 @@ void SceneView::State::move(const QMouseEvent& event) {
     if (!pointer.dragged && lengthOf(event.position() - pointer.start) < dragThreshold) {
         return;
     }
-    pointer = {.start = pointer.start, .at = event.position(), .modifiers = event.modifiers(), .dragged = true};
+    pointer = {
+        .start = pointer.start, .at = event.position(), .modifiers = event.modifiers(), .dragged = true};
     if (gesture == Gesture::Tool) {
         tool->drag(pointer);
     } else if (gesture == Gesture::Orbit) {
@@ -127,7 +129,9 @@ void SceneView::State::release(const QMouseEvent& event) {
 void SceneView::State::wheel(const QWheelEvent& event) {
     if (gesture == Gesture::None) {
         fitted().activatePaneAt(event.position());
-        canvas.moveCamera([&](Camera& camera) { camera.zoom(std::pow(1.2, event.angleDelta().y() / 120.0), event.position()); });
+        canvas.moveCamera([&](Camera& camera) {
+            camera.zoom(std::pow(1.2, event.angleDelta().y() / 120.0), event.position());
+        });
         tool->leave();
     }
 }
@@ -172,7 +176,8 @@ void SceneView::State::offerMenu(const QPointF& pixel) {
     menu->setAttribute(Qt::WA_DeleteOnClose);
     const std::vector<Hit> hits = canvas.hitsAt(pixel);
     const Document::Ids& selection = canvas.document().selection();
-    if (button == Qt::RightButton && !hits.empty() && std::ranges::find(selection, hits.front().id) == selection.end()) {
+    if (button == Qt::RightButton && !hits.empty() &&
+        std::ranges::find(selection, hits.front().id) == selection.end()) {
         canvas.document().select({hits.front().id});
     }
     for (QAction* action : {actions.addPid(), actions.addThermostat(), actions.follow()}) {
@@ -236,7 +241,9 @@ SceneView::~SceneView() = default;
 
 QList<QAction*> SceneView::viewActions() const { return state_->actions.menu(); }
 QList<QAction*> SceneView::toolbarActions() const { return state_->actions.toolbar(); }
-QList<QAction*> SceneView::editActions() const { return {state_->actions.addPid(), state_->actions.addThermostat()}; }
+QList<QAction*> SceneView::editActions() const {
+    return {state_->actions.addPid(), state_->actions.addThermostat()};
+}
 
 QString SceneView::tool() const { return state_->toolName; }
 
@@ -282,7 +289,8 @@ void SceneView::exportPicture(const QString& file) {
     } else {
         throw InputError(tr("%1: the name must end in .png or .svg").arg(file).toStdString());
     }
-    writeAtomically(toPath(file), std::string_view(bytes.data().constData(), static_cast<std::size_t>(bytes.size())));
+    writeAtomically(toPath(file),
+                    std::string_view(bytes.data().constData(), static_cast<std::size_t>(bytes.size())));
 }
 
 bool SceneView::event(QEvent* event) {

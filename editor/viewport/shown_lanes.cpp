@@ -64,7 +64,8 @@ void ShownLanes::takeFromPlayback() {
         ShownLane& lane = lanes.emplace_back();
         if (view.model && view.frame) {
             const bool known = i < lanes_.size() && lanes_[i].stage->model == view.model;
-            lane = {.stage = known ? lanes_[i].stage : std::make_shared<Stage>(view.model), .frame = view.frame};
+            lane = {.stage = known ? lanes_[i].stage : std::make_shared<Stage>(view.model),
+                    .frame = view.frame};
         } else {
             lane = i < previews().size() ? previews()[i] : laneAtStart({}, Scene());
         }

@@ -21,7 +21,8 @@ struct ShownLane {
 /// they are built from the document instead, so that a drag is seen at once and a mistake can be clicked on.
 class ShownLanes {
 public:
-    ShownLanes(const Document& document, const Playback& playback) : document_(document), playback_(playback) {}
+    ShownLanes(const Document& document, const Playback& playback)
+        : document_(document), playback_(playback) {}
 
     /// At least one.
     const std::vector<ShownLane>& current();

@@ -20,10 +20,12 @@ ViewActions::ViewActions(Canvas& canvas, QWidget& widget)
     auto* overlays = new QMenu(tr("&Overlays"), &widget);
     overlays->setIcon(icon("overlays"));
     overlays->menuAction()->setObjectName("view.overlays");
-    connect(overlays->menuAction(), &QAction::triggered, overlays, [overlays] { overlays->popup(QCursor::pos()); });
+    connect(overlays->menuAction(), &QAction::triggered, overlays,
+            [overlays] { overlays->popup(QCursor::pos()); });
     addOverlays(*overlays);
 
-    QAction* ghosts = makeSwitch("overlay_lanes", tr("Overlay &Lanes as Ghosts"), &ViewOptions::overlaidLanes);
+    QAction* ghosts =
+        makeSwitch("overlay_lanes", tr("Overlay &Lanes as Ghosts"), &ViewOptions::overlaidLanes);
     QAction* snap = make("view.snap", tr("S&nap to Grid and Surfaces"), "snap");
     snap->setCheckable(true);
     snap->setChecked(canvas.isSnapping());
@@ -34,7 +36,8 @@ ViewActions::ViewActions(Canvas& canvas, QWidget& widget)
     addSaving();
 }
 
-QAction* ViewActions::make(const QString& name, const QString& text, const QString& iconName, const QKeySequence& keys) {
+QAction* ViewActions::make(const QString& name, const QString& text, const QString& iconName,
+                           const QKeySequence& keys) {
     auto* action = new QAction(iconName.isEmpty() ? QIcon() : icon(iconName), text, &widget_);
     action->setObjectName(name);
     action->setShortcut(keys);
@@ -64,17 +67,19 @@ QAction* ViewActions::makeController(const QString& type, const QString& text) {
     QAction* action = make("edit.add_" + type, text, type);
     const auto actuator = [this]() -> const Object* {
         const Document& document = canvas_.document();
-        const Object* chosen = document.selection().size() == 1 ? document.find(document.selection().front()) : nullptr;
+        const Object* chosen =
+            document.selection().size() == 1 ? document.find(document.selection().front()) : nullptr;
         return chosen != nullptr && canBeControlled(*chosen) ? chosen : nullptr;
     };
     keepUp([=] { action->setEnabled(actuator() != nullptr); });
     connect(action, &QAction::triggered, this, [=, this] {
         std::string controller;
-        if (const Object* chosen = actuator(); chosen != nullptr && canvas_.document().edit(text, [&, id = chosen->id](Scene& scene) {
+        if (const Object* chosen = actuator();
+            chosen != nullptr && canvas_.document().edit(text, [&, id = chosen->id](Scene& scene) {
                 controller = addController(scene, id, type.toStdString());
             })) {
             canvas_.document().select({controller});
-canvas_.revealSymbols();
+            canvas_.revealSymbols();
         }
     });
     return action;
@@ -88,10 +93,12 @@ void ViewActions::addSeparator() {
 void ViewActions::addProjections() {
     auto* group = new QActionGroup(this);
     const auto add = [&](const QString& name, const QString& text, Projection projection) {
-        QAction* action = make("view." + name, text, name, QKeySequence(QStringLiteral("Ctrl+%1").arg(group->actions().size() + 1)));
+        QAction* action = make("view." + name, text, name,
+                               QKeySequence(QStringLiteral("Ctrl+%1").arg(group->actions().size() + 1)));
         action->setCheckable(true);
         group->addAction(action);
-        connect(action, &QAction::triggered, this, [=, this] { canvas_.moveCamera([=](Camera& camera) { camera.setProjection(projection); }); });
+        connect(action, &QAction::triggered, this,
+                [=, this] { canvas_.moveCamera([=](Camera& camera) { camera.setProjection(projection); }); });
         const auto update = [=, this] { action->setChecked(canvas_.projection() == projection); };
         keepUp(update);
         menu_ << action;
@@ -112,7 +119,8 @@ std::string ViewActions::selectedBody() const {
 void ViewActions::addFraming() {
     QAction* fit = make("view.fit", tr("F&it to Scene"), "fit", QKeySequence("Ctrl+0"));
     connect(fit, &QAction::triggered, &canvas_, &Canvas::fitScene);
-    const auto zoom = [this](const QString& name, const QString& text, QKeySequence::StandardKey keys, double factor) {
+    const auto zoom = [this](const QString& name, const QString& text, QKeySequence::StandardKey keys,
+                             double factor) {
         QAction* action = make(name, text, {}, keys);
         connect(action, &QAction::triggered, this, [=, this] {
             canvas_.moveCamera([=](Camera& camera) { camera.zoom(factor, camera.viewport().center()); });
@@ -125,7 +133,8 @@ void ViewActions::addFraming() {
         follow_->setChecked(canvas_.document().find(canvas_.followed()) != nullptr);
         follow_->setEnabled(follow_->isChecked() || !selectedBody().empty());
     });
-    connect(follow_, &QAction::triggered, this, [this](bool on) { canvas_.follow(on ? selectedBody() : std::string()); });
+    connect(follow_, &QAction::triggered, this,
+            [this](bool on) { canvas_.follow(on ? selectedBody() : std::string()); });
     menu_ << fit << zoom("view.zoom_in", tr("&Zoom In"), QKeySequence::ZoomIn, 1.25)
           << zoom("view.zoom_out", tr("Zoom O&ut"), QKeySequence::ZoomOut, 0.8) << follow_;
     toolbar_ << fit;

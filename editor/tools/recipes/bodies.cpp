@@ -15,7 +15,8 @@ void placeParticle(Scene& scene, const Placement& at) {
 
 void placeBall(Scene& scene, const Placement& at) {
     const double radius = at.radius(at.size / 2);
-    append(scene, "ball", {{"radius", radius}, {"position", at.settle({.centre = at.start, .radius = radius})}});
+    append(scene, "ball",
+           {{"radius", radius}, {"position", at.settle({.centre = at.start, .radius = radius})}});
 }
 
 void placeBox(Scene& scene, const Placement& at) {
@@ -44,10 +45,12 @@ Region container(const Placement& at) { return at.box(Vec3(8, 6, 6) * at.size); 
 
 void placeBounds(Scene& scene, const Placement& at) {
     const Region region = container(at);
-    setPath(scene, "world.bounds", scene.world().value("bounds").with("min", region.min).with("max", region.max));
+    setPath(scene, "world.bounds",
+            scene.world().value("bounds").with("min", region.min).with("max", region.max));
 }
 
-/// As the first thing in a scene it also makes its box, without gravity, and flat if it is seen from the front.
+/// As the first thing in a scene it also makes its box, without gravity, and flat if it is seen from the
+/// front.
 void placeGas(Scene& scene, const Placement& at) {
     constexpr double count = 500;
     const bool isFirst = !holdsBodies(scene);
@@ -61,8 +64,11 @@ void placeGas(Scene& scene, const Placement& at) {
     const bool planar = scene.world().flag("planar");
     bool fillsBounds = walls && !at.pointer.dragged;
     if (walls) {
-        region = fillsBounds ? *walls : Region{.min = glm::max(region.min, walls->min), .max = glm::min(region.max, walls->max)};
-    } else if (isFirst || (region.contains(at.lane.stage->extent.min) && region.contains(at.lane.stage->extent.max))) {
+        region = fillsBounds ? *walls
+                             : Region{.min = glm::max(region.min, walls->min),
+                                      .max = glm::min(region.max, walls->max)};
+    } else if (isFirst ||
+               (region.contains(at.lane.stage->extent.min) && region.contains(at.lane.stage->extent.max))) {
         setPath(scene, "world.bounds", cornersOf(region));
         fillsBounds = true;
     }
@@ -75,14 +81,19 @@ void placeGas(Scene& scene, const Placement& at) {
                                  : std::cbrt(0.05 * size.x * size.y * size.z / (count * 4 * pi / 3));
     const double width = std::min({size.x, size.y, planar ? infinity : size.z});
     const double fitting = std::min(radius, width / 4);
-    const double speed = roundBelow(std::max(size.x, size.y) / 3 / scene.settings.record("view").number("speed"));
-    append(scene, "gas", {{"count", count}, {"radius", snapped(fitting, roundBelow(fitting / 10))}, {"speed", speed},
-                          {"region", fillsBounds ? Value() : cornersOf(region)}});
+    const double speed =
+        roundBelow(std::max(size.x, size.y) / 3 / scene.settings.record("view").number("speed"));
+    append(scene, "gas",
+           {{"count", count},
+            {"radius", snapped(fitting, roundBelow(fitting / 10))},
+            {"speed", speed},
+            {"region", fillsBounds ? Value() : cornersOf(region)}});
     showPlot(scene, {{"kind", "bodies"}, {"fit", "maxwell"}});
 }
 
 void placeFluid(Scene& scene, const Placement& at) {
-    const Region box = at.box(Vec3(6, 3, 4) * at.size, at.snapper.depthAxis() == 1 ? 3 * at.size : 4 * at.size);
+    const Region box =
+        at.box(Vec3(6, 3, 4) * at.size, at.snapper.depthAxis() == 1 ? 3 * at.size : 4 * at.size);
     append(scene, "fluid", {{"size", at.snapper.tidy(box.size())}, {"position", at.settle(Solid::box(box))}});
 }
 
@@ -91,9 +102,11 @@ void placeTarget(Scene& scene, const Placement& at) {
 }
 
 /// Settles a builder's block, and gives it a ground to stand on if the scene has nothing of the kind.
-void appendPile(Scene& scene, const Placement& at, std::string_view type, const Region& drawn, const Vec3& size, Value::Map values) {
+void appendPile(Scene& scene, const Placement& at, std::string_view type, const Region& drawn,
+                const Vec3& size, Value::Map values) {
     Solid block = Solid::box({drawn.centre().x, drawn.min.y + size.y / 2, drawn.centre().z}, size);
-    const bool needsGround = !holds(scene, "ground") && !scene.world().has("bounds") && scene.world().vector("gravity").y < 0;
+    const bool needsGround =
+        !holds(scene, "ground") && !scene.world().has("bounds") && scene.world().vector("gravity").y < 0;
     // Let go from a height it would only fall over, so a click stands it on the floor.
     if (!at.pointer.dragged && at.snapper.isOn() && type != "jelly") {
         block.centre.y = at.lane.stage->floor.point.y + size.y / 2;
@@ -108,7 +121,9 @@ void appendPile(Scene& scene, const Placement& at, std::string_view type, const 
     }
 }
 
-int howMany(double length, double each) { return static_cast<int>(std::clamp(std::round(length / each), 1.0, 50.0)); }
+int howMany(double length, double each) {
+    return static_cast<int>(std::clamp(std::round(length / each), 1.0, 50.0));
+}
 
 void placeStack(Scene& scene, const Placement& at) {
     const Region drawn = at.box(Vec3(1, 6, 1) * at.size);
@@ -120,12 +135,14 @@ void placeStack(Scene& scene, const Placement& at) {
 void placePyramid(Scene& scene, const Placement& at) {
     const Region drawn = at.box(Vec3(5, 5, 1) * at.size);
     const int rows = howMany(drawn.size().x, at.size);
-    appendPile(scene, at, "pyramid", drawn, Vec3(rows, rows, 1) * at.size, {{"rows", rows}, {"size", Vec3(at.size)}});
+    appendPile(scene, at, "pyramid", drawn, Vec3(rows, rows, 1) * at.size,
+               {{"rows", rows}, {"size", Vec3(at.size)}});
 }
 
 void placeGrid(Scene& scene, const Placement& at) {
     const Region drawn = at.box(Vec3(3, 3, 1) * at.size, at.size);
-    const Vec3 counts(howMany(drawn.size().x, at.size), howMany(drawn.size().y, at.size), howMany(drawn.size().z, at.size));
+    const Vec3 counts(howMany(drawn.size().x, at.size), howMany(drawn.size().y, at.size),
+                      howMany(drawn.size().z, at.size));
     appendPile(scene, at, "grid", drawn, counts * at.size,
                {{"columns", counts.x}, {"rows", counts.y}, {"layers", counts.z}, {"size", Vec3(at.size)}});
 }
@@ -135,7 +152,9 @@ void placeJelly(Scene& scene, const Placement& at) {
     const Vec3 size = at.snapper.tidy(drawn.size());
     const bool planar = at.snapper.isPlanar();
     appendPile(scene, at, "jelly", drawn, size,
-               {{"layers", planar ? 1 : 3}, {"size", size}, {"stiffness", roundBelow((planar ? 200 : 100) / size.y)}});
+               {{"layers", planar ? 1 : 3},
+                {"size", size},
+                {"stiffness", roundBelow((planar ? 200 : 100) / size.y)}});
 }
 
 void placeChain(Scene& scene, const Placement& at) {
@@ -144,15 +163,21 @@ void placeChain(Scene& scene, const Placement& at) {
     const Vec3 span = from != to ? to - from : Vec3(4 * at.size, 0, 0);
     const int axis = span.z == 0 ? 2 : 1;
     const double angle = axis == 2 ? std::atan2(span.y, span.x) : std::atan2(-span.z, span.x);
-    append(scene, "chain", {{"length", at.snapper.tidy(glm::length(span))}, {"position", at.snapper.tidy(from + span / 2.0)},
-                            {"rotation", angle == 0 ? Value() : Value(Value::Map{{"axis", unitAlong(axis)}, {"angle", angle}})}});
+    append(scene, "chain",
+           {{"length", at.snapper.tidy(glm::length(span))},
+            {"position", at.snapper.tidy(from + span / 2.0)},
+            {"rotation",
+             angle == 0 ? Value() : Value(Value::Map{{"axis", unitAlong(axis)}, {"angle", angle}})}});
 }
 
 void placeCloth(Scene& scene, const Placement& at) {
     const Region drawn = at.box(Vec3(4, 4, 4) * at.size, 4 * at.size);
     const Vec3 size = at.snapper.tidy(drawn.size());
     const bool lying = at.snapper.depthAxis() == 1 && !at.snapper.isPlanar();
-    Object& cloth = append(scene, "cloth", {{"width", size.x}, {"height", lying ? size.z : size.y}, {"position", at.snapper.tidy(drawn.centre())}});
+    Object& cloth = append(scene, "cloth",
+                           {{"width", size.x},
+                            {"height", lying ? size.z : size.y},
+                            {"position", at.snapper.tidy(drawn.centre())}});
     if (lying) {
         setPath(cloth, "rotation", Value::Map{{"axis", Vec3(1, 0, 0)}, {"angle", "-90 deg"}});
         cloth.set("position", at.snapper.tidy(drawn.centre() + Vec3(0, size.z, 0)));
@@ -168,10 +193,17 @@ Recipes bodyRecipes() {
     return {
         {"particle", {Outline::None, Placement::tr("Click to place it."), placeParticle}},
         {"ball", {Outline::Radius, byRadius, placeBall}},
-        {"box", {Outline::Box, Placement::tr("Click to place it, or drag from corner to corner. A click on a box stacks it there."), placeBox}},
-        {"ground", {Outline::Line, Placement::tr("Click for a level ground, or drag along a slope."), placeGround}},
+        {"box",
+         {Outline::Box,
+          Placement::tr(
+              "Click to place it, or drag from corner to corner. A click on a box stacks it there."),
+          placeBox}},
+        {"ground",
+         {Outline::Line, Placement::tr("Click for a level ground, or drag along a slope."), placeGround}},
         {"bounds", {Outline::Box, Placement::tr("Drag out the walls that nothing leaves."), placeBounds}},
-        {"gas", {Outline::Box, Placement::tr("Drag out a box for 500 balls, or click to fill the bounds."), placeGas}},
+        {"gas",
+         {Outline::Box, Placement::tr("Drag out a box for 500 balls, or click to fill the bounds."),
+          placeGas}},
         {"fluid", {Outline::Box, byCorners, placeFluid}},
         {"target", {Outline::Radius, byRadius, placeTarget}},
         {"stack", {Outline::Box, byArea, placeStack}},

@@ -12,11 +12,13 @@ using Outline = Recipe::Outline;
 constexpr double storey = 2.5;
 
 const Object& roomUnder(const Scene& scene, const Placement& at, double slack = 0) {
-    const Object* room = Placement::find(scene, at.atStart, [](const Object& object) { return object.is("room"); });
+    const Object* room =
+        Placement::find(scene, at.atStart, [](const Object& object) { return object.is("room"); });
     const Object* around = roomAt(scene, at.start, at.snapper, slack);
     room = at.snapper.camera().isPerspective() && room != nullptr ? room : around;
     if (room == nullptr) {
-        refuse(holds(scene, "room") ? Placement::tr("Click in a room.") : Placement::tr("Draw a room first."));
+        refuse(holds(scene, "room") ? Placement::tr("Click in a room.")
+                                    : Placement::tr("Draw a room first."));
     }
     return *room;
 }
@@ -28,8 +30,12 @@ void placeRoom(Scene& scene, const Placement& at) {
     if (!room) {
         refuse(Placement::tr("There is a room here already."));
     }
-    append(scene, "room", {{"size", at.snapper.tidy(room->size())}, {"position", at.snapper.tidy(room->centre())}, {"temperature", 15},
-                           {"air_changes", 0.5}, {"construction", Value::Map{{"preset", "timber_frame"}}}});
+    append(scene, "room",
+           {{"size", at.snapper.tidy(room->size())},
+            {"position", at.snapper.tidy(room->centre())},
+            {"temperature", 15},
+            {"air_changes", 0.5},
+            {"construction", Value::Map{{"preset", "timber_frame"}}}});
     prepareForHeat(scene, true);
 }
 
@@ -47,8 +53,11 @@ void placeOpening(std::string_view type, Scene& scene, const Placement& at) {
 void placeRadiator(Scene& scene, const Placement& at) {
     const Object& room = roomUnder(scene, at);
     const Vec3 size = room.vector("size");
-    append(scene, "radiator", {{"room", room.id}, {"level", 0.35}, {"power", std::max(500.0, snapped(100 * size.x * size.z, 100))},
-                               {"position", pointInRoom(at, room)}});
+    append(scene, "radiator",
+           {{"room", room.id},
+            {"level", 0.35},
+            {"power", std::max(500.0, snapped(100 * size.x * size.z, 100))},
+            {"position", pointInRoom(at, room)}});
 }
 
 void placeInRoom(std::string_view type, Scene& scene, const Placement& at) {
@@ -66,7 +75,8 @@ void placeSource(std::string_view type, Scene& scene, const Placement& at) {
         refuse(Placement::tr("Click a room, a heat node or a fluid to warm it."));
     }
     const Vec3 position = warmed->is("room") ? pointInRoom(at, *warmed) : at.point() + asideOf(at);
-    append(scene, type, {{"into", warmed->id}, {"power", warmed->is("room") ? 500 : 1000}, {"position", position}});
+    append(scene, type,
+           {{"into", warmed->id}, {"power", warmed->is("room") ? 500 : 1000}, {"position", position}});
 }
 
 /// A litre of water.
@@ -78,7 +88,8 @@ void placeNode(Scene& scene, const Placement& at) {
 void placeHeatLink(Scene& scene, const Placement& at) {
     const auto conducts = [](const Object& object) { return canBeWarmed(object) || object.is("outdoors"); };
     const Object* from = Placement::find(scene, at.atStart, conducts);
-    const Object* to = Placement::find(scene, at.atEnd, [&](const Object& object) { return conducts(object) && &object != from; });
+    const Object* to = Placement::find(
+        scene, at.atEnd, [&](const Object& object) { return conducts(object) && &object != from; });
     if (from == nullptr || to == nullptr) {
         refuse(Placement::tr("Drag between two of: rooms, heat nodes, fluids, furniture and outdoors."));
     }
@@ -87,17 +98,22 @@ void placeHeatLink(Scene& scene, const Placement& at) {
 
 /// It feeds the water radiators that have no supply of their own, and the radiator that it is dropped on.
 void placeBoiler(Scene& scene, const Placement& at) {
-    const Object* clicked = Placement::find(scene, at.atStart, [](const Object& object) { return object.is("radiator"); });
+    const Object* clicked =
+        Placement::find(scene, at.atStart, [](const Object& object) { return object.is("radiator"); });
     const std::string converted = clicked != nullptr ? clicked->id : std::string();
-    const std::string boiler = append(scene, "boiler", {{"position", clicked != nullptr ? Value() : Value(at.point())}}).id;
+    const std::string boiler =
+        append(scene, "boiler", {{"position", clicked != nullptr ? Value() : Value(at.point())}}).id;
     for (Object& object : scene.objects) {
-        if (object.id == converted || (object.is("radiator") && object.text("kind") == "water" && !object.has("boiler") && !object.has("supply_temperature"))) {
+        if (object.id == converted || (object.is("radiator") && object.text("kind") == "water" &&
+                                       !object.has("boiler") && !object.has("supply_temperature"))) {
             object.set("kind", "water").set("supply_temperature", Value()).set("boiler", boiler);
         }
     }
 }
 
-void placeSymbol(std::string_view type, Scene& scene, const Placement& at) { append(scene, type, {{"position", at.point()}}); }
+void placeSymbol(std::string_view type, Scene& scene, const Placement& at) {
+    append(scene, type, {{"position", at.point()}});
+}
 
 } // namespace
 
@@ -109,7 +125,8 @@ Vec3 pointInRoom(const Placement& at, const Object& room) {
 
 Vec3 asideOf(const Placement& at) {
     const Camera& camera = at.snapper.camera();
-    return unitAlong(dominantAxis(camera.up())) * glm::sign(camera.up()) * at.snapper.rounded(90 / camera.scale());
+    return unitAlong(dominantAxis(camera.up())) * glm::sign(camera.up()) *
+           at.snapper.rounded(90 / camera.scale());
 }
 
 void prepareForHeat(Scene& scene, bool forRooms) {
@@ -125,11 +142,14 @@ void prepareForHeat(Scene& scene, bool forRooms) {
 
 Recipes heatRecipes() {
     Recipes recipes{
-        {"room", {Outline::Box, Placement::tr("Drag from corner to corner. Rooms that touch share a wall."), placeRoom}},
+        {"room",
+         {Outline::Box, Placement::tr("Drag from corner to corner. Rooms that touch share a wall."),
+          placeRoom}},
         {"radiator", {Outline::None, Placement::tr("Click in a room."), placeRadiator}},
         {"heat_node", {Outline::None, Placement::tr("Click to place it."), placeNode}},
         {"heat_link", {Outline::Line, Placement::tr("Drag from one warm thing to another."), placeHeatLink}},
-        {"boiler", {Outline::None, Placement::tr("Click to place it, or click a radiator to feed that."), placeBoiler}},
+        {"boiler",
+         {Outline::None, Placement::tr("Click to place it, or click a radiator to feed that."), placeBoiler}},
     };
     const auto add = [&](std::initializer_list<const char*> types, const QString& hint, auto place) {
         for (const char* type : types) {

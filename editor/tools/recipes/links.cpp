@@ -21,10 +21,15 @@ std::vector<End> bodiesAt(const Placement& at, const std::vector<Hit>& hits, con
     const Model& model = *at.lane.stage->model;
     std::vector<End> ends;
     for (const Hit& hit : hits) {
-        if (hit.body < model.bodies.size() && !model.scene->objects[model.bodies[hit.body].object].is("gas")) {
+        if (hit.body < model.bodies.size() &&
+            !model.scene->objects[model.bodies[hit.body].object].is("gas")) {
             const Body& body = model.bodies[hit.body];
-            const Anchor anchor{.body = hit.body, .point = at.snapper.anchorOn(body, at.lane.frame->bodies[hit.body], pixel)};
-            ends.push_back({.id = model.idOf(body.object), .anchor = anchor.point, .position = anchor.position(model.start), .mass = body.fixed ? 0 : body.mass});
+            const Anchor anchor{.body = hit.body,
+                                .point = at.snapper.anchorOn(body, at.lane.frame->bodies[hit.body], pixel)};
+            ends.push_back({.id = model.idOf(body.object),
+                            .anchor = anchor.point,
+                            .position = anchor.position(model.start),
+                            .mass = body.fixed ? 0 : body.mass});
         }
     }
     return ends;
@@ -44,7 +49,9 @@ End pointInAir(const Placement& at, const QPointF& pixel, const Vec3& other) {
     const Vec3 pointed = at.snapper.pointAt(pixel, other, axis);
     Vec3 point = at.snapper.place(pointed, 1.0 - unitAlong(axis));
     for (int i = 0; i < 3; ++i) { // straight above or beside it, even off the grid
-        point[i] = at.snapper.isOn() && std::abs(pointed[i] - other[i]) * at.snapper.camera().scale() < 7 ? other[i] : point[i];
+        point[i] = at.snapper.isOn() && std::abs(pointed[i] - other[i]) * at.snapper.camera().scale() < 7
+                       ? other[i]
+                       : point[i];
     }
     return {.anchor = point, .position = point};
 }
@@ -64,14 +71,19 @@ std::pair<End, End> endsOf(Scene& scene, const Placement& at) {
         return {first.front(), {.anchor = above, .position = above}};
     }
     if (!first.empty()) {
-        return {first.front(), last.empty() ? pointInAir(at, at.pointer.at, first.front().position) : last.front()};
+        return {first.front(),
+                last.empty() ? pointInAir(at, at.pointer.at, first.front().position) : last.front()};
     }
     if (!last.empty()) {
         return {last.front(), pointInAir(at, at.pointer.start, last.front().position)};
     }
     const Camera& camera = at.snapper.camera();
-    const Vec3 hook = camera.isPerspective() ? pointInAir(at, at.pointer.start, at.snapper.place(camera.centre(), Freedom(1))).position : at.point();
-    const Vec3 bob = at.pointer.dragged ? pointInAir(at, at.pointer.at, hook).position : at.snapper.tidy(hook - Vec3(0, 3 * at.size, 0));
+    const Vec3 hook =
+        camera.isPerspective()
+            ? pointInAir(at, at.pointer.start, at.snapper.place(camera.centre(), Freedom(1))).position
+            : at.point();
+    const Vec3 bob = at.pointer.dragged ? pointInAir(at, at.pointer.at, hook).position
+                                        : at.snapper.tidy(hook - Vec3(0, 3 * at.size, 0));
     const Object& ball = append(scene, "ball", {{"radius", at.size / 2}, {"position", bob}});
     return {{.id = ball.id, .position = bob, .mass = 1}, {.anchor = hook, .position = hook}};
 }
@@ -82,7 +94,8 @@ void placeLink(std::string_view type, Scene& scene, const Placement& at) {
     if (!(length > 0)) {
         refuse(Placement::tr("Drag to another body, or to a point away from this one."));
     }
-    Object& link = append(scene, type, {{"from", from.id}, {"from_anchor", from.anchor}, {"to_anchor", to.anchor}});
+    Object& link =
+        append(scene, type, {{"from", from.id}, {"from_anchor", from.anchor}, {"to_anchor", to.anchor}});
     if (!to.id.empty()) {
         link.set("to", to.id);
     }
@@ -99,7 +112,8 @@ void placeJoint(std::string_view type, Scene& scene, const Placement& at) {
     const End first = bodyAtStart(at);
     const std::vector<End> ends = bodiesAt(at, at.atStart, at.pointer.start);
     const bool joinsTwo = ends.size() > 1 && !at.snapper.camera().isPerspective();
-    const Vec3 position = at.pointer.dragged ? pointInAir(at, at.pointer.at, first.position).position : at.snapper.tidy(first.position);
+    const Vec3 position = at.pointer.dragged ? pointInAir(at, at.pointer.at, first.position).position
+                                             : at.snapper.tidy(first.position);
     Object& joint = append(scene, type, {{"from", first.id}, {"position", position}});
     if (joinsTwo) {
         joint.set("to", ends[1].id);
@@ -116,7 +130,11 @@ void placeForce(Scene& scene, const Placement& at) {
     // A full arrow is the body's weight.
     const double weights = at.pointer.dragged ? lengthOf(at.pointer.at - at.pointer.start) / fullArrow : 1;
     const double magnitude = std::max(weights, 0.05) * (end.mass > 0 ? end.mass : 1) * gravityOf(at);
-    append(scene, "force", {{"body", end.id}, {"magnitude", snapped(magnitude, roundBelow(magnitude / 8))}, {"anchor", end.anchor}, {"direction", direction}});
+    append(scene, "force",
+           {{"body", end.id},
+            {"magnitude", snapped(magnitude, roundBelow(magnitude / 8))},
+            {"anchor", end.anchor},
+            {"direction", direction}});
 }
 
 /// Enough to turn the body about once in the first two seconds.
@@ -125,22 +143,30 @@ void placeTorque(Scene& scene, const Placement& at) {
     const Stage& stage = *at.lane.stage;
     const int axis = at.snapper.isPlanar() ? 2 : dominantAxis(at.snapper.camera().back());
     const double inertia = stage.model->bodies[bodyOf(stage, end.id)].inertia[axis];
-    append(scene, "torque", {{"body", end.id}, {"magnitude", inertia > 0 ? roundBelow(4 * inertia) : 1}, {"direction", unitAlong(axis)}});
+    append(scene, "torque",
+           {{"body", end.id},
+            {"magnitude", inertia > 0 ? roundBelow(4 * inertia) : 1},
+            {"direction", unitAlong(axis)}});
 }
 
 } // namespace
 
 Recipes linkRecipes() {
     Recipes recipes{
-        {"force", {Outline::Line, Placement::tr("Drag from a body the way it pushes; further is stronger."), placeForce}},
+        {"force",
+         {Outline::Line, Placement::tr("Drag from a body the way it pushes; further is stronger."),
+          placeForce}},
         {"torque", {Outline::None, Placement::tr("Click a ball or a box."), placeTorque}},
     };
     for (const char* type : {"spring", "rod", "rope"}) {
-        recipes[type] = {Outline::Line, Placement::tr("Drag from a body to another, or to a fixed point."), std::bind_front(placeLink, type)};
+        recipes[type] = {Outline::Line, Placement::tr("Drag from a body to another, or to a fixed point."),
+                         std::bind_front(placeLink, type)};
     }
     for (const char* type : {"hinge", "pivot"}) {
-        recipes[type] = {Outline::Line, Placement::tr("Click where two bodies overlap to join them, or on one to pin it to the world."),
-                         std::bind_front(placeJoint, type)};
+        recipes[type] = {
+            Outline::Line,
+            Placement::tr("Click where two bodies overlap to join them, or on one to pin it to the world."),
+            std::bind_front(placeJoint, type)};
     }
     return recipes;
 }

@@ -46,7 +46,8 @@ Vec3 Placement::settle(Solid solid) const {
     return snapper.tidy(snapper.rest(solid, fromAbove || (!pointer.dragged && solid.radius > 0)));
 }
 
-const Object* Placement::find(const Scene& scene, const std::vector<Hit>& hits, const std::function<bool(const Object&)>& test) {
+const Object* Placement::find(const Scene& scene, const std::vector<Hit>& hits,
+                              const std::function<bool(const Object&)>& test) {
     for (const Hit& hit : hits) {
         if (const Object* object = scene.find(hit.id); object != nullptr && test(*object)) {
             return object;
@@ -65,7 +66,8 @@ bool holds(const Scene& scene, std::string_view type) {
 
 bool holdsBodies(const Scene& scene) {
     return std::ranges::any_of(scene.objects, [](const Object& object) {
-        return object.type->expand != nullptr || (object.type->category == Category::Body && !object.is("ground"));
+        return object.type->expand != nullptr ||
+               (object.type->category == Category::Body && !object.is("ground"));
     });
 }
 
@@ -79,7 +81,8 @@ void showPlot(Scene& scene, Value::Map plot) {
     const Record wanted = makePlot(std::move(plot));
     std::vector<Record> plots = plotsOf(scene);
     if (std::ranges::none_of(plots, [&](const Record& shown) {
-            return shown.text("kind") == wanted.text("kind") && shown.text("controller") == wanted.text("controller");
+            return shown.text("kind") == wanted.text("kind") &&
+                   shown.text("controller") == wanted.text("controller");
         })) {
         plots.insert(plots.begin(), wanted);
         scene.settings.set("plots", plotsValue(plots));

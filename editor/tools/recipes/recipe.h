@@ -31,7 +31,8 @@ public:
     /// The centre of a body of this shape: snapped, out of the ground and, after a click, on top of others.
     Vec3 settle(Solid solid) const;
     /// The first of some hits whose object passes a test; null for none.
-    static const Object* find(const Scene& scene, const std::vector<Hit>& hits, const std::function<bool(const Object&)>& test);
+    static const Object* find(const Scene& scene, const std::vector<Hit>& hits,
+                              const std::function<bool(const Object&)>& test);
 };
 
 /// How a type of object is placed.

@@ -41,7 +41,9 @@ Tuning tuningOfProcess(const Object& process) {
     delay = std::max(delay, lag / 8);
     const double gain = process.number("gain") != 0 ? process.number("gain") : 1;
     const double kp = lag / (2 * delay * gain);
-    return {.setpoint = gain / 2, .kp = snapped(kp, roundBelow(std::abs(kp) / 10)), .ti = std::min(lag, 8 * delay)};
+    return {.setpoint = gain / 2,
+            .kp = snapped(kp, roundBelow(std::abs(kp) / 10)),
+            .ti = std::min(lag, 8 * delay)};
 }
 
 Tuning tuningOf(const Object& warmed) {
@@ -66,25 +68,30 @@ std::string sensorOf(Scene& scene, const std::string& id, bool isRoom) {
 void placeSensor(Scene& scene, const Placement& at) {
     const auto channelOf = [](const Object& object) {
         for (const char* name : {"temperature", "output", "position.y", "length", "angle"}) {
-            if (std::ranges::find(object.type->channels, name, &ChannelType::name) != object.type->channels.end()) {
+            if (std::ranges::find(object.type->channels, name, &ChannelType::name) !=
+                object.type->channels.end()) {
                 return std::string_view(name);
             }
         }
         return std::string_view();
     };
-    const Object* measured = Placement::find(scene, at.atStart, [&](const Object& object) { return !channelOf(object).empty(); });
+    const Object* measured =
+        Placement::find(scene, at.atStart, [&](const Object& object) { return !channelOf(object).empty(); });
     const Value signal = measured != nullptr ? wireFrom(measured->id, channelOf(*measured)) : Value(0);
     const bool inRoom = measured != nullptr && measured->is("room");
-    const Vec3 position = inRoom ? pointInRoom(at, *measured) : at.point() + (measured != nullptr ? asideOf(at) : Vec3(0));
+    const Vec3 position =
+        inRoom ? pointInRoom(at, *measured) : at.point() + (measured != nullptr ? asideOf(at) : Vec3(0));
     append(scene, "sensor", {{"measures", signal}, {"lag", inRoom ? 120 : 0}, {"position", position}});
 }
 
 /// On an actuator, or in a room that has one, it takes control of that.
 void placeController(const std::string& type, Scene& scene, const Placement& at) {
     const Object* actuator = Placement::find(scene, at.atStart, canBeControlled);
-    const Object* room = Placement::find(scene, at.atStart, [](const Object& object) { return object.is("room"); });
+    const Object* room =
+        Placement::find(scene, at.atStart, [](const Object& object) { return object.is("room"); });
     for (const Object& object : scene.objects) {
-        if (actuator == nullptr && room != nullptr && canBeControlled(object) && object.declares("room") && object.text("room") == room->id) {
+        if (actuator == nullptr && room != nullptr && canBeControlled(object) && object.declares("room") &&
+            object.text("room") == room->id) {
             actuator = &object;
         }
     }
@@ -97,9 +104,13 @@ void placeController(const std::string& type, Scene& scene, const Placement& at)
 
 /// On an actuator it goes between that and what drives it.
 void placePwm(Scene& scene, const Placement& at) {
-    const Object* found = Placement::find(scene, at.atStart, [](const Object& object) { return object.declares("level"); });
+    const Object* found =
+        Placement::find(scene, at.atStart, [](const Object& object) { return object.declares("level"); });
     if (found == nullptr) {
-        append(scene, "pwm", {{"input", 0.5}, {"period", roundBelow(scene.settings.number("duration") / 10 + scene.settings.number("dt"))}, {"position", at.point()}});
+        append(scene, "pwm",
+               {{"input", 0.5},
+                {"period", roundBelow(scene.settings.number("duration") / 10 + scene.settings.number("dt"))},
+                {"position", at.point()}});
         return;
     }
     const std::string actuator = found->id;
@@ -109,9 +120,11 @@ void placePwm(Scene& scene, const Placement& at) {
 
 /// On a controller it becomes the setpoint.
 void placeSchedule(Scene& scene, const Placement& at) {
-    const Object* found = Placement::find(scene, at.atStart, [](const Object& object) { return object.declares("setpoint"); });
+    const Object* found =
+        Placement::find(scene, at.atStart, [](const Object& object) { return object.declares("setpoint"); });
     const std::string controller = found != nullptr ? found->id : std::string();
-    const Value day = Value::Map{{"from", Value::spelled(6 * 3600, "6 h")}, {"to", Value::spelled(22 * 3600, "22 h")}, {"value", 21}};
+    const Value day = Value::Map{
+        {"from", Value::spelled(6 * 3600, "6 h")}, {"to", Value::spelled(22 * 3600, "22 h")}, {"value", 21}};
     Object& schedule = append(scene, "schedule", {{"periods", Value::List{day}}, {"otherwise", 17}});
     if (controller.empty()) {
         schedule.set("position", at.point());
@@ -121,12 +134,15 @@ void placeSchedule(Scene& scene, const Placement& at) {
 }
 
 void placeProcess(Scene& scene, const Placement& at) {
-    append(scene, "process", {{"input", 1}, {"time_constants", Value::List{1.5, 0.3}}, {"position", at.point()}});
+    append(scene, "process",
+           {{"input", 1}, {"time_constants", Value::List{1.5, 0.3}}, {"position", at.point()}});
 }
 
 } // namespace
 
-Value wireFrom(const std::string& id, std::string_view quantity) { return Value::Map{{"channel", id + "." + std::string(quantity)}}; }
+Value wireFrom(const std::string& id, std::string_view quantity) {
+    return Value::Map{{"channel", id + "." + std::string(quantity)}};
+}
 
 bool canBeControlled(const Object& actuator) {
     return !inputOf(actuator).empty() && actuator.value(inputOf(actuator))["channel"].isNull();
@@ -166,11 +182,15 @@ std::string addController(Scene& scene, const std::string& actuatorId, const std
 Recipes controlRecipes() {
     const QString wiring = Placement::tr("Click a radiator, a heater, a stove or a process to control it.");
     return {
-        {"sensor", {Outline::None, Placement::tr("Click a room, or whatever else it should measure."), placeSensor}},
+        {"sensor",
+         {Outline::None, Placement::tr("Click a room, or whatever else it should measure."), placeSensor}},
         {"pid", {Outline::None, wiring, std::bind_front(placeController, "pid")}},
         {"thermostat", {Outline::None, wiring, std::bind_front(placeController, "thermostat")}},
-        {"pwm", {Outline::None, Placement::tr("Click a radiator or a stove to drive it in pulses."), placePwm}},
-        {"schedule", {Outline::None, Placement::tr("Click a controller to give it a setpoint for day and night."), placeSchedule}},
+        {"pwm",
+         {Outline::None, Placement::tr("Click a radiator or a stove to drive it in pulses."), placePwm}},
+        {"schedule",
+         {Outline::None, Placement::tr("Click a controller to give it a setpoint for day and night."),
+          placeSchedule}},
         {"process", {Outline::None, Placement::tr("Click to place it."), placeProcess}},
     };
 }

@@ -124,7 +124,7 @@ void drawTether(Sketch& sketch, const Shot& shot, const Tether& tether) {
         return;
     }
     const Ink ink{.line = linkColour(shot, tether.object, tether.isRope ? hemp : shot.theme.faintInk),
-                  .width = plain ? 1 : (tether.isRope ? 2 : 3)};
+                  .width = plain ? 1.0 : (tether.isRope ? 2.0 : 3.0)};
     const double slack =
         tether.length - glm::distance(positionOf(tether.from, shot.frame), positionOf(tether.to, shot.frame));
     if (tether.isRope && slack > 1e-4 * tether.length) {
