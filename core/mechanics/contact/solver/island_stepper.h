@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/mechanics/contact/solver/direct_solver.h"
+#include "core/mechanics/contact/stage.h"
+
+#include <vector>
+
+namespace joule::contact {
+
+/// Moves one island through a slice by RATTLE, which is velocity Verlet with constraints:
+///
+///   travel: half a kick, and the impulses with which no gap is negative at the end; then the flight;
+///   arrive: the other half, and the impulses with which nothing that touches still closes.
+///
+/// It is of second order, exact for uniform acceleration, and damps nothing. Each thread has its own.
+class IslandStepper {
+public:
+    void travel(Stage& stage, Island& island, double time);
+    /// The solids' accelerations are those at the end of the slice by now.
+    void arrive(Stage& stage, Island& island, double time);
+
+private:
+    void begin(Stage& stage, Island& island, double time);
+    void solve();
+    void addLinks(bool travelling);
+    void followCurves();
+    void book(double lead);
+    bool findOverlap();
+    void separate();
+
+    Stage* stage_ = nullptr;
+    Island* island_ = nullptr;
+    double time_ = 0;
+    double tolerance_ = 0;
+    System system_;
+    DirectSolver solver_;
+    std::vector<LinkRows> linkRows_;
+    std::vector<Motion> means_;
+    std::vector<Pose> poses_;
+};
+
+/// Takes the work of a group's impulses from the heat of its bodies; a motor's is the link's to book.
+/// `means` are the velocities at which the impulses act.
+void bookWork(const System& system, const Group& group, const Row& total, std::span<const Motion> means);
+void bookLink(const System& system, const Group& group, const LinkRows& rows, std::span<const Motion> means,
+              Link& link);
+
+} // namespace joule::contact
