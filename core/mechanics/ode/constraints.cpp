@@ -49,6 +49,24 @@ double Constraints::skin(std::size_t row, std::span<const BodyState> states) con
     return role.kind == Kind::Motor ? 1e-11 * size / dt_ : 1e-13 * size + 4 * epsilon * distance + 1e-200;
 }
 
+/// The rate below which a stop counts as still. Ropes in a row jerk each other slack ever more gently and
+/// without end; this ends it when their hops are some hundred skins high.
+double Constraints::stillness(std::size_t row, std::span<const BodyState> states) const {
+    const Linkage::Role& role = linkage_.roles()[row];
+    double speed = 0;
+    double lever = infinity;
+    for (const Anchor& anchor : {role.from, role.to}) {
+        if (canMove(world_.model, anchor.body)) {
+            speed +=
+                glm::length(role.isAngular ? states[anchor.body].angularVelocity : anchor.velocity(states));
+            lever = std::min(lever, world_.model.bodies[anchor.body].radius);
+        }
+    }
+    const double fall = glm::length(world_.model.environment.gravity) / (role.isAngular ? lever : 1);
+    const double close = reach * skin(row, states);
+    return close / dt_ + 1e-5 * speed + 20 * std::sqrt((fall < infinity ? fall : 0) * close);
+}
+
 void Constraints::aimMotors(double time, double step) {
     for (std::size_t i = 0; canSwitch_ && i < modes_.size(); ++i) {
         if (kindOf(i) == Kind::Motor) {
@@ -72,7 +90,7 @@ void Constraints::engage(double time) {
         const double close = reach * skin(i, states);
         const double off = slip(i, time, states);
         if (kindOf(i) == Kind::Stop) {
-            const bool isTaut = solver_.rows()[i].error <= close && std::abs(off) * dt_ <= close;
+            const bool isTaut = solver_.rows()[i].error <= close && std::abs(off) <= stillness(i, states);
             modes_[i] = isTaut ? Mode::Held : Mode::Slack;
         } else if (kindOf(i) == Kind::Motor) {
             modes_[i] = std::abs(off) <= close ? Mode::Held : (off < 0 ? Mode::Forward : Mode::Backward);
@@ -246,7 +264,7 @@ void Constraints::brace(std::span<const Twist> changes) {
     const std::vector<Row>& rows = solver_.rows();
     solver_.solve([&](std::size_t i) {
         const bool isParting =
-            kindOf(i) == Kind::Stop && rows[i].rate(world_.states) * dt_ > reach * skin(i, world_.states);
+            kindOf(i) == Kind::Stop && rows[i].rate(world_.states) > stillness(i, world_.states);
         return isParting ? Demand{} : impactDemand(i, -rateOf(rows[i], changes));
     });
     for (std::size_t i = 0; i < rows.size(); ++i) {

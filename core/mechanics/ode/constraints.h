@@ -61,6 +61,7 @@ private:
     enum class Mode : std::uint8_t { Held, Slack, Forward, Backward };
 
     double skin(std::size_t row, std::span<const BodyState> states) const;
+    double stillness(std::size_t row, std::span<const BodyState> states) const;
     double worstError(std::span<const Row> rows, std::span<const BodyState> states, std::size_t& worst) const;
     Demand impactDemand(std::size_t row, double change) const;
     Demand closingDemand(std::size_t row, double error) const;

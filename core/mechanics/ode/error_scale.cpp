@@ -111,7 +111,25 @@ ErrorScale::Verdict ErrorScale::judge(const Change& better, const Change& worse,
             worst = {.ratio = error / allowed, .body = body};
         }
     }
+    worst.ratio = std::max(worst.ratio, world_.model.fluids.empty() ? 0 : workError(better, worse));
     return worst;
+}
+
+/// Beside and below a fluid the work of its walls can change quickly while no force does.
+double ErrorScale::workError(const Change& better, const Change& worse) const {
+    double error = 0;
+    double energy = 0;
+    for (std::size_t i = 0; i < layout_.bodies.size(); ++i) {
+        const Body& body = world_.model.bodies[layout_.bodies[i]];
+        const BodyState& start = world_.states[layout_.bodies[i]];
+        energy += kineticEnergy(body, start) +
+                  body.mass * body.radius * glm::length(world_.model.environment.gravity);
+        if (i < layout_.accounts) {
+            error += std::abs(better[layout_.work(i)].x - worse[layout_.work(i)].x);
+            energy += glm::length(better[layout_.work(i)]);
+        }
+    }
+    return error > 0 ? error / (std::max(tolerance_, 1e-9) * energy) : 0;
 }
 
 } // namespace joule::ode

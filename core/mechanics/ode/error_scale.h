@@ -22,6 +22,7 @@ public:
 
 private:
     double rimSpeed(std::size_t i, const Vec3& spinMomentum) const;
+    double workError(const Change& better, const Change& worse) const;
     double activity(std::size_t i, const Change& y, double h) const;
 
     const World& world_;

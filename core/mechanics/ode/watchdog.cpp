@@ -9,10 +9,10 @@
 namespace joule::ode {
 namespace {
 
-/// In one `dt`, of integrator steps, and of steps or impacts times the size of the scene.
+// All for one `dt`. Work is a count of steps or impacts times the size of the scene.
 constexpr double mostSteps = 1e7;
 constexpr double workBeforeJudging = 5e4;
-constexpr double crowdWork = 1e4;
+
 constexpr double mostImpacts = 2e4;
 /// A burst of impacts may use up the allowance of this many steps.
 constexpr double burstSteps = 10;
@@ -20,6 +20,11 @@ constexpr double burstSteps = 10;
 double speedOf(const World& world, std::size_t body) {
     const BodyState& state = world.states[body];
     return glm::length(state.velocity) + world.model.bodies[body].radius * glm::length(state.angularVelocity);
+}
+
+/// An adaptive step costs about ten fixed ones.
+double impactWork(bool isAdaptive, bool yieldsToCrowds) {
+    return (yieldsToCrowds ? 1e4 : 2e5) * (isAdaptive ? 1 : 10);
 }
 
 double sizeOf(const Model& model) {
@@ -32,7 +37,7 @@ double sizeOf(const Model& model) {
 Watchdog::Watchdog(const World& world, bool isAdaptive, bool yieldsToCrowds)
     : world_(world), isAdaptive_(isAdaptive), dt_(world.model.scene->settings.number("dt")),
       size_(sizeOf(world.model)),
-      impactsPerStep_(yieldsToCrowds ? std::max(crowdWork / size_, 1.0) : mostImpacts),
+      impactsPerStep_(std::clamp(impactWork(isAdaptive, yieldsToCrowds) / size_, 1.0, mostImpacts)),
       impactCredit_(burstSteps * impactsPerStep_), speedLimit_(1e15) {
     for (std::size_t i = 0; i < world.states.size(); ++i) {
         speedLimit_ = std::max(speedLimit_, 1e15 * speedOf(world, i));
