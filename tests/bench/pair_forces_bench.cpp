@@ -37,7 +37,9 @@ void tree(benchmark::State& state) {
 }
 
 BENCHMARK(direct)->ArgsProduct({{512, 1024, 2048, 4096}, {1, 2}})->Unit(benchmark::kMillisecond);
-BENCHMARK(tree)->ArgsProduct({{512, 1024, 2048, 4096, 10'000, 100'000}, {1, 2}})->Unit(benchmark::kMillisecond);
+BENCHMARK(tree)
+    ->ArgsProduct({{512, 1024, 2048, 4096, 10'000, 100'000}, {1, 2}})
+    ->Unit(benchmark::kMillisecond);
 
 } // namespace
 
