@@ -8,9 +8,17 @@
 #include <QBuffer>
 
 #include <array>
+#include <iostream>
 
 namespace joule {
 namespace {
+
+/// A server or a cron job has no XDG_RUNTIME_DIR, which Qt complains of and drawing does not need.
+void reportMessage(QtMsgType /*type*/, const QMessageLogContext& /*context*/, const QString& message) {
+    if (!message.contains("XDG_RUNTIME_DIR")) {
+        std::cerr << message.toStdString() << '\n';
+    }
+}
 
 class OffscreenPictures : public Pictures {
 public:
@@ -56,7 +64,8 @@ Pictures* joulePictures() {
     for (const char* name : {"QT_QPA_PLATFORMTHEME", "QT_STYLE_OVERRIDE", "QT_SCALE_FACTOR"}) {
         qunsetenv(name);
     }
-    QApplication::setDesktopSettingsAware(false);
+    qInstallMessageHandler(reportMessage);
+ QApplication::setDesktopSettingsAware(false);
     return new OffscreenPictures;
 }
 

@@ -18,6 +18,23 @@
 namespace joule::editor {
 namespace {
 
+/// Whether a solid line runs on top of another nearly all the way, as those of lanes that agree do.
+bool hides(const Curve& upper, const Curve& lower, const ChartLayout& layout) {
+    constexpr std::size_t probes = 23;
+    const auto isSolid = [](const Curve& curve) {
+        return curve.style == CurveStyle::Line && curve.dash == 0 && curve.y.size() == curve.x.size();
+    };
+    const auto pointOf = [&](const Curve& curve, std::size_t probe) {
+        const std::size_t index = (curve.x.size() - 1) * probe / probes;
+        return layout.point(layout.x.share(curve.x[index]), (curve.onRight ? layout.right : layout.y).share(curve.y[index]));
+    };
+    std::size_t covered = 0;
+    for (std::size_t probe = 1; probe <= probes && isSolid(upper) && isSolid(lower); ++probe) {
+        covered += (pointOf(upper, probe) - pointOf(lower, probe)).manhattanLength() < 2 ? 1 : 0;
+    }
+    return covered > probes * 3 / 4;
+}
+
 class PlotArea {
 public:
     PlotArea(const ChartLayout& layout, const ChartTheme& theme) : layout_(layout), theme_(theme) {
@@ -32,13 +49,16 @@ public:
         chart_->layout()->activate();
     }
 
-    void add(const Curve& curve) {
+    /// A line is drawn wider by each of the later ones that would cover it.
+    void add(const Curve& curve, std::ptrdiff_t covers) {
         if (curve.style == CurveStyle::Bars || curve.style == CurveStyle::Band) {
             addArea(curve);
         }
         if (curve.style == CurveStyle::Line || curve.style == CurveStyle::LinePoints) {
+            QPen pen = theme_.pen(curve);
+            pen.setWidthF(pen.widthF() + 2.0 * static_cast<double>(std::min<std::ptrdiff_t>(covers, 2)));
             for (const Polyline& line : linesOf(curve, layout_)) {
-                addLine(line, theme_.pen(curve));
+                addLine(line, pen);
             }
         }
         if (curve.style == CurveStyle::Points || curve.style == CurveStyle::LinePoints) {
@@ -137,8 +157,8 @@ void paintPlotArea(QPainter& painter, const Chart& chart, const ChartLayout& lay
         return std::tuple(!curve->faded, !isArea, !curve->onRight);
     });
     PlotArea area(layout, theme);
-    for (const Curve* curve : curves) {
-        area.add(*curve);
+    for (auto curve = curves.begin(); curve != curves.end(); ++curve) {
+        area.add(**curve, std::count_if(curve + 1, curves.end(), [&](const Curve* later) { return hides(*later, **curve, layout); }));
     }
     area.paint(painter);
 }

@@ -19,7 +19,7 @@ std::string figuresOf(const Population& population, const std::string& unit) {
     const double ratio = summary.deviation > 0 ? std::abs(summary.mean) / summary.deviation : 1;
     const int digits = std::clamp(2 + static_cast<int>(std::ceil(std::log10(ratio + 1))), 3, 12);
     return fmt::format(
-        "{0}mean {1:.{6}g}{7}, deviation {2:.3g}; 5, 50, 95 %: {3:.{6}g}, {4:.{6}g}, {5:.{6}g}",
+        "{0}mean {1:.{6}g}{7}, deviation {2:.3g}, median {4:.{6}g}, 5–95 %: {3:.{6}g} to {5:.{6}g}",
         prefixOf(population), summary.mean, summary.deviation, ranks[0], ranks[1], ranks[2], digits,
         unit.empty() ? "" : " " + unit);
 }

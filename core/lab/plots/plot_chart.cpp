@@ -76,7 +76,7 @@ Curve Context::styled(const PlotSource& source, const std::string& thing, std::s
             .dash = number,
             .faded = source.earlier,
             .listed = false,
-            .setsRange = !diverged || !anySound || plot.flag("log_y")};
+            .setsRange = !diverged || !anySound};
 }
 
 void Context::addLegend(Chart& chart, const std::vector<std::string>& things) const {

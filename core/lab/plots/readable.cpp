@@ -20,7 +20,7 @@ TimeUnit timeUnitFor(double seconds) {
     if (seconds > 3 * hour) {
         return {.name = "h", .seconds = hour};
     }
-    return seconds > 1000 ? TimeUnit{.name = "min", .seconds = 60} : TimeUnit{.name = "s"};
+    return seconds > 600 ? TimeUnit{.name = "min", .seconds = 60} : TimeUnit{.name = "s"};
 }
 
 std::string readable(double value, std::string_view unit) {
@@ -35,7 +35,8 @@ std::string readable(double value, std::string_view unit) {
         return fmt::format("{:.3g} {}{}", value / std::pow(1000, thousands),
                            prefixes[static_cast<std::size_t>(thousands + 3)], unit);
     }
-    return fmt::format("{:.3g}{}{}", value, unit.empty() ? "" : " ", unit);
+    const bool whole = std::abs(value) >= 999.5 && std::abs(value) < 1e6;
+    return (whole ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value)) + (unit.empty() ? "" : " ") + std::string(unit);
 }
 
 } // namespace joule

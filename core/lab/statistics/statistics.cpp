@@ -49,8 +49,11 @@ std::vector<double> linearEdges(std::span<const double> values, std::size_t bins
     const double freedmanDiaconis =
         2 * (quartiles[1] - quartiles[0]) / std::cbrt(static_cast<double>(summary.count));
     const double width = roundUpToStep(std::clamp(0.7 * freedmanDiaconis, range / 60, range / 8));
-    const double first = std::floor(summary.min / width);
-    const double last = std::ceil(summary.max / width);
+    // Data gathers at round values, such as a setpoint, so those are centres; but zero is an edge where no
+    // value lies below it.
+    const double shift = summary.min >= 0 && summary.min < width / 2 ? 0 : 0.5;
+    const double first = std::floor(summary.min / width + shift) - shift;
+    const double last = std::ceil(summary.max / width + shift) - shift;
     return evenEdges(std::min(first * width, summary.min), std::max(last * width, summary.max),
                      static_cast<std::size_t>(last - first));
 }

@@ -27,7 +27,7 @@ Summary summarize(std::span<const double> values);
 std::vector<double> percentiles(std::span<const double> values, const std::vector<double>& shares);
 
 struct Binning {
-    /// 0 chooses them by the rule of Freedman and Diaconis, with round edges.
+    /// 0 chooses them by the rule of Freedman and Diaconis, with a round width.
     std::size_t bins = 0;
     /// Bins of equal ratio, which leave out values that are not positive.
     bool logarithmic = false;

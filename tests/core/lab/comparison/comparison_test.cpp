@@ -1,0 +1,160 @@
+#include "core/lab/comparison/lane_run.h"
+#include "core/lab/comparison/lanes.h"
+#include "core/lab/comparison/scorecard_text.h"
+#include "core/scene/json.h"
+#include "tests/support/testing.h"
+
+#include <algorithm>
+#include <cmath>
+
+using namespace joule;
+
+namespace {
+
+/// Slides every body along x at a steady speed, and measures nothing.
+class Creep : public Engine {
+public:
+    explicit Creep(World& world) : world_(world) {}
+    void advance(double /*time*/, double step) override {
+        for (BodyState& state : world_.states) {
+            state.position.x += 0.01 * step;
+        }
+    }
+    std::optional<double> measure(Measure /*what*/, std::size_t /*index*/) override { return std::nullopt; }
+    EngineReport report() const override { return {.method = "creep", .settings = {{"substeps", "3"}, {"iterations", "500"}}}; }
+
+private:
+    World& world_;
+};
+
+Engines engines() {
+    Engines all;
+    all.add({.id = "creep", .label = "Creep", .create = [](World& world) { return std::make_unique<Creep>(world); }});
+    all.add({.id = "picky", .label = "Picky", .create = [](World&) -> std::unique_ptr<Engine> {
+                 throw InputError("Picky has no springs");
+             }});
+    return all;
+}
+
+Scorecard compare(const Scene& scene) {
+    LaneRecords records;
+    for (const Lane& lane : lanesOf(scene)) {
+        LaneRun run(scene, lane, engines(), {});
+        run.stepUntil(scene.settings.number("duration"));
+        records.push_back(run.record());
+    }
+    return scorecardOf(records);
+}
+
+ScoreCell cell(const Scorecard& card, std::string_view key, std::size_t lane) {
+    const auto row = std::ranges::find(card.rows, key, &ScoreRow::key);
+    return row == card.rows.end() ? ScoreCell{.text = "no row"} : row->cells[lane];
+}
+
+/// ω = 2, amplitude 0.5 and 0.5 J.
+Scene oscillator(const std::string& lanes) {
+    return test::sceneOf(R"({"id": "hook", "type": "particle", "fixed": true},
+        {"id": "bob", "type": "particle", "position": [10.5, 0]},
+        {"id": "coil", "type": "spring", "from": "hook", "to": "bob", "stiffness": 4, "rest_length": 10})",
+                         R"("duration": 5, "dt": 0.01, "world": {"gravity": [0, 0]}, "lanes": [)" + lanes + "]");
+}
+
+Scene restingBox() {
+    return test::sceneOf(R"({"id": "floor", "type": "ground"},
+        {"id": "box", "type": "box", "size": [1, 1, 1], "position": [0, 0.5]},
+        {"id": "ball", "type": "ball", "radius": 0.2, "position": [5, 3], "velocity": [1, 0]})",
+                         R"("duration": 2, "lanes": [{"name": "Core"}, {"name": "Creep", "set": {"solver.engine": "creep"}}])");
+}
+
+} // namespace
+
+class ComparisonTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void scoresEulerByItsClosedForm() {
+        const Scorecard card = compare(oscillator(R"({"name": "Euler", "set": {"solver.integrator": "euler"}},
+            {"name": "RK4", "set": {"solver.integrator": "rk4"}}, {"name": "Exact", "set": {"solver.engine": "exact"}})"));
+        QCOMPARE(card.reference, 2U);
+        CHECK_NEAR(*cell(card, "energy_error", 0).value, 0.5 * (std::pow(1 + square(2 * 0.01), 500) - 1), 1e-10);
+        double furthest = 0;
+        for (int step = 0; step <= 500; ++step) { // Euler turns by atan(ωh) a step and grows by √(1 + ω²h²)
+            const double euler = std::pow(1 + square(0.02), step / 2.0) * std::cos(step * std::atan(0.02));
+            furthest = std::max(furthest, 0.5 * std::abs(euler - std::cos(0.02 * step)));
+        }
+        CHECK_NEAR(*cell(card, "distance", 0).value, furthest, 1e-9);
+        QVERIFY(cell(card, "parting_time", 0).value > 1);
+        QCOMPARE(cell(card, "parting_time", 1).text, "not parted");
+        QVERIFY(cell(card, "energy_error", 1).best && !cell(card, "energy_error", 0).best);
+        QVERIFY(!cell(card, "energy_error", 2).best);
+        QCOMPARE(cell(card, "momentum_drift", 0).text, "no row");
+    }
+
+    void comparesLanesOfDifferentStepsAtSharedTimes() {
+        const Scorecard card = compare(oscillator(R"({"name": "A", "set": {"dt": 0.003}}, {"name": "B", "set": {"dt": "7 ms"}})"));
+        QVERIFY(cell(card, "distance", 1).value < 1e-7);
+        QVERIFY(cell(card, "second_time", 1).value > 0);
+    }
+
+    void marksLanesThatStopAndGoesOn() {
+        const Scorecard card = compare(oscillator(R"({"name": "Stiff", "set": {"solver.integrator": "euler", "coil.stiffness": 1e8}},
+            {"name": "Picky", "set": {"solver.engine": "picky"}}, {"name": "Fine"})"));
+        QCOMPARE(card.lanes[0].score.state, LaneState::Diverged);
+        QCOMPARE(card.lanes[1].score.state, LaneState::Refused);
+        QCOMPARE(card.lanes[2].score.state, LaneState::Finished);
+        QCOMPARE(card.reference, 2U);
+        QCOMPARE(cell(card, "energy_error", 1).text, "not run");
+        CHECK_CONTAINS(scorecardTable(card), "Picky has no springs");
+        CHECK_CONTAINS(scorecardTable(card), "Stiff diverged");
+    }
+
+    void momentumDriftAllowsForGravity() {
+        const Scene scene = test::sceneOf(R"({"id": "a", "type": "particle", "mass": 3})",
+            R"("duration": 2, "lanes": [{"name": "Floats", "set": {"solver.engine": "creep"}}, {"name": "Falls"}])");
+        const Scorecard card = compare(scene);
+        CHECK_NEAR(*cell(card, "momentum_drift", 0).value, 3 * 9.81 * 2, 1e-9);
+        CHECK_NEAR(*cell(card, "momentum_drift", 1).value, 0, 1e-9);
+        CHECK_CONTAINS(scorecardTable(card), "Falls wins on momentum drift");
+    }
+
+    void namesWhatIsNotMeasured() {
+        const Scorecard card = compare(restingBox());
+        CHECK_NEAR(*cell(card, "resting_drift", 1).value, 0.02, 1e-12);
+        QVERIFY(cell(card, "resting_drift", 0).best);
+        QCOMPARE(cell(card, "overlap", 1).text, "not measured");
+        QVERIFY(!cell(card, "overlap", 0).best);
+        const Value creep = parseJson(scorecardJson(card))["lanes"].list()[1];
+        QVERIFY(creep["scores"]["overlap"].isNull());
+        QCOMPARE(creep["missing"]["overlap"].text(), "not measured");
+    }
+
+    void sameBudgetTakesNothingFromAnyLane() {
+        const Scene scene = restingBox();
+        std::vector<Lane> lanes = lanesOf(scene);
+        setOverride(lanes[0], "dt", "5 ms");
+        setOverride(lanes[0], "solver.sleep", false);
+        QVERIFY(!haveSameBudget(lanes));
+        lanes = withSameBudget(scene, lanes, engines());
+        QVERIFY(haveSameBudget(lanes));
+        QCOMPARE(stepOf(scene, lanes[1]), 0.005);
+        QCOMPARE(overrideOf(lanes[0], "solver.iterations").number(), 500.0);
+        QVERIFY(overrideOf(lanes[0], "solver.substeps").number() >= 3);
+        QCOMPARE(overrideOf(lanes[1], "solver.sleep"), Value(false));
+        QCOMPARE(withOwnBudgets(lanes)[1].overrides.size(), 1U);
+    }
+
+    void watchingDoesNotAlterTheMotion() {
+        const Scene scene = restingBox();
+        LaneRun run(scene, lanesOf(scene).front(), {}, {"ball.position.y"});
+        run.stepUntil(0.505);
+        run.addChannel("ball.speed");
+        run.stepUntil(2);
+        const Recording& recording = run.record()->recording();
+        QCOMPARE(recording.appended(), 121U);
+        CHECK_NEAR(recording.samples("ball.position.y").values.back(), test::endValue(scene, "ball.position.y"), 0);
+        QVERIFY(recording.samples("ball.speed").times.front() > 0.5);
+    }
+};
+
+QTEST_GUILESS_MAIN(ComparisonTest)
+#include "comparison_test.moc"
