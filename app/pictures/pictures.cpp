@@ -65,7 +65,7 @@ Pictures* joulePictures() {
         qunsetenv(name);
     }
     qInstallMessageHandler(reportMessage);
- QApplication::setDesktopSettingsAware(false);
+    QApplication::setDesktopSettingsAware(false);
     return new OffscreenPictures;
 }
 

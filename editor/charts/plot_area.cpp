@@ -26,7 +26,8 @@ bool hides(const Curve& upper, const Curve& lower, const ChartLayout& layout) {
     };
     const auto pointOf = [&](const Curve& curve, std::size_t probe) {
         const std::size_t index = (curve.x.size() - 1) * probe / probes;
-        return layout.point(layout.x.share(curve.x[index]), (curve.onRight ? layout.right : layout.y).share(curve.y[index]));
+        return layout.point(layout.x.share(curve.x[index]),
+                            (curve.onRight ? layout.right : layout.y).share(curve.y[index]));
     };
     std::size_t covered = 0;
     for (std::size_t probe = 1; probe <= probes && isSolid(upper) && isSolid(lower); ++probe) {
@@ -158,7 +159,8 @@ void paintPlotArea(QPainter& painter, const Chart& chart, const ChartLayout& lay
     });
     PlotArea area(layout, theme);
     for (auto curve = curves.begin(); curve != curves.end(); ++curve) {
-        area.add(**curve, std::count_if(curve + 1, curves.end(), [&](const Curve* later) { return hides(*later, **curve, layout); }));
+        area.add(**curve, std::count_if(curve + 1, curves.end(),
+                                        [&](const Curve* later) { return hides(*later, **curve, layout); }));
     }
     area.paint(painter);
 }

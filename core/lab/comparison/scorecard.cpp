@@ -247,10 +247,15 @@ private:
     }
 
     void addVerdicts() {
-        const auto hasNoBodies = [](const auto& record) { return record->model() && record->model()->bodies.empty(); };
-        const auto hasOtherEngine = [&](const ScoredLane& lane) { return lane.score.engine != score(0).engine; };
+        const auto hasNoBodies = [](const auto& record) {
+            return record->model() && record->model()->bodies.empty();
+        };
+        const auto hasOtherEngine = [&](const ScoredLane& lane) {
+            return lane.score.engine != score(0).engine;
+        };
         if (std::ranges::all_of(records_, hasNoBodies) && std::ranges::any_of(card_.lanes, hasOtherEngine)) {
-            card_.verdicts.emplace_back("The scene has no bodies, and an engine has no part in heat or control.");
+            card_.verdicts.emplace_back(
+                "The scene has no bodies, and an engine has no part in heat or control.");
         }
         for (std::size_t lane = 0; lane < card_.lanes.size(); ++lane) {
             std::vector<std::string> won;

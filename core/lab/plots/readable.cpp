@@ -36,7 +36,8 @@ std::string readable(double value, std::string_view unit) {
                            prefixes[static_cast<std::size_t>(thousands + 3)], unit);
     }
     const bool whole = std::abs(value) >= 999.5 && std::abs(value) < 1e6;
-    return (whole ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value)) + (unit.empty() ? "" : " ") + std::string(unit);
+    return (whole ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value)) + (unit.empty() ? "" : " ") +
+           std::string(unit);
 }
 
 } // namespace joule

@@ -46,13 +46,20 @@ private slots:
         }
     }
 
-    void saysWhereBulletWins() { CHECK_CONTAINS(run("compare spring.joule").out, "Bullet wins on energy error"); }
+    void saysWhereBulletWins() {
+        CHECK_CONTAINS(run("compare spring.joule").out, "Bullet wins on energy error");
+    }
 
     void failsOnlyIfNoLaneFinishes() {
-        const test::CliResult partly = run("compare spring.joule --engine core --engine exact --set world.air.density=1 --set bob.linear_drag=1 --set hook.fixed=false --set bob.charge=1e-6 --set hook.charge=1e-6");
+        const test::CliResult partly =
+            run("compare spring.joule --engine core --engine exact --set world.air.density=1 --set "
+                "bob.linear_drag=1 --set hook.fixed=false --set bob.charge=1e-6 --set hook.charge=1e-6");
         QCOMPARE(partly.status, 0);
         CHECK_CONTAINS(partly.out, "Exact cannot run");
-        QCOMPARE(run("compare spring.joule --engine core --set solver.integrator=euler --set coil.stiffness=1e9").status, 3);
+        QCOMPARE(
+            run("compare spring.joule --engine core --set solver.integrator=euler --set coil.stiffness=1e9")
+                .status,
+            3);
     }
 
     void reportStandsAlone() {
@@ -67,7 +74,8 @@ private slots:
 
     void plotsInEachFormatQuietly() {
         for (const char* name : {"a.png", "a.svg", "a.PDF"}) {
-            const test::CliResult result = run(QString("plot stack.joule --probe <i>.position.y --probe energy.kinetic --out ") + name);
+            const test::CliResult result =
+                run(QString("plot stack.joule --probe <i>.position.y --probe energy.kinetic --out ") + name);
             QCOMPARE(result.status, 0);
             QCOMPARE(result.err, "");
         }
@@ -78,7 +86,10 @@ private slots:
 
     void plotsAnOverlayAndWritesItsData() {
         folder_.write("log.csv", "time,y\n0,-1\n1,-1.2\n");
-        QCOMPARE(run("plot spring.joule --lane Euler --probe bob.position.y --overlay log.csv --column y --out b.svg --data b.csv").status, 0);
+        QCOMPARE(run("plot spring.joule --lane Euler --probe bob.position.y --overlay log.csv --column y "
+                     "--out b.svg --data b.csv")
+                     .status,
+                 0);
         CHECK_CONTAINS(bytesOf("b.svg"), "rms difference from y");
         QVERIFY(bytesOf("b.csv").starts_with("time (s),bob.position.y (m)\n0,-1\n0.01,-1\n"));
     }

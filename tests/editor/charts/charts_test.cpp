@@ -18,7 +18,8 @@ namespace {
 
 /// The rectangle around everything that has the first lane's colour.
 QRect inkOf(const Chart& chart) {
-    const QImage image = QImage::fromData(QByteArray::fromStdString(renderCharts({chart}, "png", {.size = {300, 200}})));
+    const QImage image =
+        QImage::fromData(QByteArray::fromStdString(renderCharts({chart}, "png", {.size = {300, 200}})));
     QRect found;
     for (int y = 0; y < image.height(); ++y) {
         for (int x = 0; x < image.width(); ++x) {
@@ -60,7 +61,9 @@ struct Bench {
     ChartView& view(int index) const { return *panel.findChildren<ChartView*>()[index]; }
     double endOf(int index, std::size_t curve = 0) const {
         const std::vector<Curve>& curves = view(index).chart().curves;
-        return curve < curves.size() && !curves[curve].y.empty() ? std::round(curves[curve].y.back() * 100) / 100 : 0;
+        return curve < curves.size() && !curves[curve].y.empty()
+                   ? std::round(curves[curve].y.back() * 100) / 100
+                   : 0;
     }
     void run() {
         QTRY_VERIFY(playback.isReady());
@@ -85,18 +88,28 @@ private slots:
 
     void logarithmicAxesCopeWithZeros() {
         const Axis logarithmic{.logarithmic = true};
-        QVERIFY(inkOf({.y = logarithmic, .curves = {{.x = {0, 1, 2, 3}, .y = {1, 0, 10, 100}}}}).width() > 400);
+        QVERIFY(inkOf({.y = logarithmic, .curves = {{.x = {0, 1, 2, 3}, .y = {1, 0, 10, 100}}}}).width() >
+                400);
         const Curve bars{.style = CurveStyle::Bars, .x = {0, 1, 2, 3}, .y = {1000, 0, 1}};
         QVERIFY(inkOf({.y = logarithmic, .curves = {bars}}).width() > 400);
     }
 
     void anyNumbersGiveAPicture() {
         const double nan = std::nan("");
-        for (const std::vector<double>& values : {std::vector<double>{}, {0}, {nan, nan}, {5, 5}, {-1e308, 1e308},
-                                                  {1e-320, 2e-320}, {1, infinity, 2}, {1, 1 + 1e-11}}) {
+        for (const std::vector<double>& values : {std::vector<double>{},
+                                                  {0},
+                                                  {nan, nan},
+                                                  {5, 5},
+                                                  {-1e308, 1e308},
+                                                  {1e-320, 2e-320},
+                                                  {1, infinity, 2},
+                                                  {1, 1 + 1e-11}}) {
             for (const CurveStyle style : {CurveStyle::LinePoints, CurveStyle::Bars, CurveStyle::Band}) {
                 for (const Axis& axis : {Axis{.unit = "s"}, Axis{.logarithmic = true}}) {
-                    const Chart chart{.x = axis, .y = axis, .curves = {{.style = style, .x = values, .y = values, .upper = values}}};
+                    const Chart chart{
+                        .x = axis,
+                        .y = axis,
+                        .curves = {{.style = style, .x = values, .y = values, .upper = values}}};
                     const std::string svg = renderCharts({chart}, "svg");
                     QVERIFY(svg.find("nan") == std::string::npos && svg.find("inf") == std::string::npos);
                 }
@@ -111,7 +124,8 @@ private slots:
         QCOMPARE(labelsOf(day), (QStringList{"0", "6", "12", "18", "24"}));
         QCOMPARE(rulerOf(time, {.range = {.low = 0, .high = 3e6}}, 5, true).title, "time (days)");
 
-        const Ruler flat = rulerOf({.label = "E", .unit = "J"}, {.range = {.low = 50 - 1.1e-8, .high = 50 + 1.1e-8}}, 3, false);
+        const Ruler flat = rulerOf({.label = "E", .unit = "J"},
+                                   {.range = {.low = 50 - 1.1e-8, .high = 50 + 1.1e-8}}, 3, false);
         QCOMPARE(flat.title, "E − 50 J (nJ)");
         QCOMPARE(labelsOf(flat), (QStringList{"−10", "0", "10"}));
         QCOMPARE(labelsOf(rulerOf({}, {.range = {.low = 1e-12, .high = 2}, .logarithmic = true}, 3, false)),

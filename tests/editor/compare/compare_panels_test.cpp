@@ -45,7 +45,8 @@ struct Bench {
         while (item->child(child)->text(0) != row) {
             ++child;
         }
-        QTest::mouseClick(tree.viewport(), Qt::LeftButton, {}, tree.visualItemRect(item->child(child)).center());
+        QTest::mouseClick(tree.viewport(), Qt::LeftButton, {},
+                          tree.visualItemRect(item->child(child)).center());
         return tree.findChild<Editor*>();
     }
     void type(int lane, const QString& row, const QString& text) const {
@@ -96,7 +97,9 @@ private slots:
 
     void offersAReferenceWhereThereIsNoClosedForm() {
         const Bench bench;
-        QTimer::singleShot(0, [] { qobject_cast<QMessageBox*>(QApplication::activeModalWidget())->button(QMessageBox::Yes)->click(); });
+        QTimer::singleShot(0, [] {
+            qobject_cast<QMessageBox*>(QApplication::activeModalWidget())->button(QMessageBox::Yes)->click();
+        });
         bench.add("Exact");
         QCOMPARE(engineOf(bench.document.scene(), bench.lanes()[1]), "reference");
     }
@@ -104,7 +107,8 @@ private slots:
     void scoresLive() {
         Bench bench;
         bench.document.edit("Lanes", [](Scene& scene) {
-            setLanes(scene, {{.name = "<b>ours</b>"}, {.name = "Bullet", .overrides = {{"solver.engine", "bullet"}}}});
+            setLanes(scene, {{.name = "<b>ours</b>"},
+                             {.name = "Bullet", .overrides = {{"solver.engine", "bullet"}}}});
         });
         ScorecardPanel scores(bench.document, bench.playback);
         scores.show();

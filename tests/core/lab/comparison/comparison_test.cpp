@@ -21,7 +21,9 @@ public:
         }
     }
     std::optional<double> measure(Measure /*what*/, std::size_t /*index*/) override { return std::nullopt; }
-    EngineReport report() const override { return {.method = "creep", .settings = {{"substeps", "3"}, {"iterations", "500"}}}; }
+    EngineReport report() const override {
+        return {.method = "creep", .settings = {{"substeps", "3"}, {"iterations", "500"}}};
+    }
 
 private:
     World& world_;
@@ -29,7 +31,9 @@ private:
 
 Engines engines() {
     Engines all;
-    all.add({.id = "creep", .label = "Creep", .create = [](World& world) { return std::make_unique<Creep>(world); }});
+    all.add({.id = "creep", .label = "Creep", .create = [](World& world) {
+                 return std::make_unique<Creep>(world);
+             }});
     all.add({.id = "picky", .label = "Picky", .create = [](World&) -> std::unique_ptr<Engine> {
                  throw InputError("Picky has no springs");
              }});
@@ -56,14 +60,16 @@ Scene oscillator(const std::string& lanes) {
     return test::sceneOf(R"({"id": "hook", "type": "particle", "fixed": true},
         {"id": "bob", "type": "particle", "position": [10.5, 0]},
         {"id": "coil", "type": "spring", "from": "hook", "to": "bob", "stiffness": 4, "rest_length": 10})",
-                         R"("duration": 5, "dt": 0.01, "world": {"gravity": [0, 0]}, "lanes": [)" + lanes + "]");
+                         R"("duration": 5, "dt": 0.01, "world": {"gravity": [0, 0]}, "lanes": [)" + lanes +
+                             "]");
 }
 
 Scene restingBox() {
-    return test::sceneOf(R"({"id": "floor", "type": "ground"},
+    return test::sceneOf(
+        R"({"id": "floor", "type": "ground"},
         {"id": "box", "type": "box", "size": [1, 1, 1], "position": [0, 0.5]},
         {"id": "ball", "type": "ball", "radius": 0.2, "position": [5, 3], "velocity": [1, 0]})",
-                         R"("duration": 2, "lanes": [{"name": "Core"}, {"name": "Creep", "set": {"solver.engine": "creep"}}])");
+        R"("duration": 2, "lanes": [{"name": "Core"}, {"name": "Creep", "set": {"solver.engine": "creep"}}])");
 }
 
 } // namespace
@@ -76,7 +82,8 @@ private slots:
         const Scorecard card = compare(oscillator(R"({"name": "Euler", "set": {"solver.integrator": "euler"}},
             {"name": "RK4", "set": {"solver.integrator": "rk4"}}, {"name": "Exact", "set": {"solver.engine": "exact"}})"));
         QCOMPARE(card.reference, 2U);
-        CHECK_NEAR(*cell(card, "energy_error", 0).value, 0.5 * (std::pow(1 + square(2 * 0.01), 500) - 1), 1e-10);
+        CHECK_NEAR(*cell(card, "energy_error", 0).value, 0.5 * (std::pow(1 + square(2 * 0.01), 500) - 1),
+                   1e-10);
         double furthest = 0;
         for (int step = 0; step <= 500; ++step) { // Euler turns by atan(ωh) a step and grows by √(1 + ω²h²)
             const double euler = std::pow(1 + square(0.02), step / 2.0) * std::cos(step * std::atan(0.02));
@@ -91,13 +98,15 @@ private slots:
     }
 
     void comparesLanesOfDifferentStepsAtSharedTimes() {
-        const Scorecard card = compare(oscillator(R"({"name": "A", "set": {"dt": 0.003}}, {"name": "B", "set": {"dt": "7 ms"}})"));
+        const Scorecard card = compare(
+            oscillator(R"({"name": "A", "set": {"dt": 0.003}}, {"name": "B", "set": {"dt": "7 ms"}})"));
         QVERIFY(cell(card, "distance", 1).value < 1e-7);
         QVERIFY(cell(card, "second_time", 1).value > 0);
     }
 
     void marksLanesThatStopAndGoesOn() {
-        const Scorecard card = compare(oscillator(R"({"name": "Stiff", "set": {"solver.integrator": "euler", "coil.stiffness": 1e8}},
+        const Scorecard card = compare(
+            oscillator(R"({"name": "Stiff", "set": {"solver.integrator": "euler", "coil.stiffness": 1e8}},
             {"name": "Picky", "set": {"solver.engine": "picky"}}, {"name": "Fine"})"));
         QCOMPARE(card.lanes[0].score.state, LaneState::Diverged);
         QCOMPARE(card.lanes[1].score.state, LaneState::Refused);
@@ -109,7 +118,8 @@ private slots:
     }
 
     void momentumDriftAllowsForGravity() {
-        const Scene scene = test::sceneOf(R"({"id": "a", "type": "particle", "mass": 3})",
+        const Scene scene = test::sceneOf(
+            R"({"id": "a", "type": "particle", "mass": 3})",
             R"("duration": 2, "lanes": [{"name": "Floats", "set": {"solver.engine": "creep"}}, {"name": "Falls"}])");
         const Scorecard card = compare(scene);
         CHECK_NEAR(*cell(card, "momentum_drift", 0).value, 3 * 9.81 * 2, 1e-9);
@@ -151,7 +161,8 @@ private slots:
         run.stepUntil(2);
         const Recording& recording = run.record()->recording();
         QCOMPARE(recording.appended(), 121U);
-        CHECK_NEAR(recording.samples("ball.position.y").values.back(), test::endValue(scene, "ball.position.y"), 0);
+        CHECK_NEAR(recording.samples("ball.position.y").values.back(),
+                   test::endValue(scene, "ball.position.y"), 0);
         QVERIFY(recording.samples("ball.speed").times.front() > 0.5);
     }
 };

@@ -29,14 +29,16 @@ Chart draw(const Scene& scene, const Record& plot) {
 Chart drawFirst(const Scene& scene) { return draw(scene, plotsOf(scene).front()); }
 
 Scene fall(const std::string& settings) {
-    return test::sceneOf(R"({"id": "stone", "type": "particle"})", R"("duration": 2, "dt": 0.01, )" + settings);
+    return test::sceneOf(R"({"id": "stone", "type": "particle"})",
+                         R"("duration": 2, "dt": 0.01, )" + settings);
 }
 
 /// A PI loop around 1/(s + 1) with kp = 1 and ti = 0.25: (s + 4)/(s² + 2s + 4).
 Scene loop() {
-    return test::sceneOf(R"({"id": "plant", "type": "process", "input": {"channel": "pi.output"}, "gain": 1, "time_constants": [1]},
+    return test::sceneOf(
+        R"({"id": "plant", "type": "process", "input": {"channel": "pi.output"}, "gain": 1, "time_constants": [1]},
         {"id": "pi", "type": "pid", "setpoint": 1, "measure": {"channel": "plant.output"}, "kp": 1, "ti": 0.25, "min": -9, "max": 9})",
-                         R"("duration": 10, "dt": 0.001)");
+        R"("duration": 10, "dt": 0.001)");
 }
 
 } // namespace
@@ -61,7 +63,8 @@ private slots:
     }
 
     void aSecondUnitGetsItsOwnAxis() {
-        const Chart chart = drawFirst(fall(R"("plots": [{"channels": ["stone.position.y", "stone.speed"]}])"));
+        const Chart chart =
+            drawFirst(fall(R"("plots": [{"channels": ["stone.position.y", "stone.speed"]}])"));
         QCOMPARE(chart.y.unit, "m");
         QCOMPARE(chart.right.unit, "m/s");
         CHECK_NEAR(chart.curves[0].y.back(), -9.81 * 2, 1e-9);
@@ -69,7 +72,8 @@ private slots:
     }
 
     void colourTellsLanesApart() {
-        const Chart chart = drawFirst(fall(R"("lanes": [{"name": "Earth"}, {"name": "Moon", "set": {"world.gravity.y": -1.62}}],
+        const Chart chart = drawFirst(
+            fall(R"("lanes": [{"name": "Earth"}, {"name": "Moon", "set": {"world.gravity.y": -1.62}}],
             "plots": [{"kind": "phase", "channels": ["stone.position.y", "stone.velocity.y"]}])"));
         const Curve& moon = chart.curves[1];
         QCOMPARE(moon.colour, 1);
@@ -90,7 +94,8 @@ private slots:
     }
 
     void histogramOverTimeSharesOutTheTime() {
-        const Chart chart = drawFirst(fall(R"("plots": [{"kind": "histogram", "channels": ["stone.speed"], "bins": 4, "skip": 1}])"));
+        const Chart chart = drawFirst(
+            fall(R"("plots": [{"kind": "histogram", "channels": ["stone.speed"], "bins": 4, "skip": 1}])"));
         CHECK_NEAR(chart.curves[0].x.front(), 9.81, 1e-9);
         QCOMPARE(chart.curves[0].y.size(), 4U);
         for (const double share : chart.curves[0].y) {
@@ -106,7 +111,8 @@ private slots:
 
     void gasFollowsItsMaxwellCurve() {
         QFETCH(bool, planar);
-        Scene scene = test::sceneOf(R"({"id": "gas", "type": "gas", "count": 3000, "radius": [0.1, 0.2], "speed": 3, "density": 1})",
+        Scene scene = test::sceneOf(
+            R"({"id": "gas", "type": "gas", "count": 3000, "radius": [0.1, 0.2], "speed": 3, "density": 1})",
             R"("duration": 4, "dt": 1, "world": {"gravity": [0, 0], "bounds": {"min": [0, 0, 0], "max": [35, 35, 0.5]}})");
         setPath(scene, "world.planar", planar);
         const Chart chart = draw(scene, plotsOf(scene)[1]);
@@ -114,7 +120,8 @@ private slots:
         const Curve& maxwell = chart.curves[1];
         QCOMPARE(std::reduce(bars.y.begin(), bars.y.end()), 3000.0);
         for (std::size_t bin = 0; bin < bars.y.size(); ++bin) {
-            const auto centre = std::ranges::lower_bound(maxwell.x, std::midpoint(bars.x[bin], bars.x[bin + 1]) - 1e-9);
+            const auto centre =
+                std::ranges::lower_bound(maxwell.x, std::midpoint(bars.x[bin], bars.x[bin + 1]) - 1e-9);
             const double expected = maxwell.y[static_cast<std::size_t>(centre - maxwell.x.begin())];
             CHECK_NEAR(bars.y[bin], expected, 4 * std::sqrt(expected) + 4);
         }
@@ -133,7 +140,8 @@ private slots:
     void laysAMeasuredFileOverAChannel() {
         const test::Folder folder;
         folder.write("drop.csv", "time (ms),height (cm)\n0,10\n1000,-480.5\n2000,-1952\n");
-        const Scene scene = loadScene(folder.write("drop.joule", writeScene(fall(R"("plots": [{"channels": ["stone.position.y"],
+        const Scene scene = loadScene(
+            folder.write("drop.joule", writeScene(fall(R"("plots": [{"channels": ["stone.position.y"],
             "overlays": [{"signal": {"file": "drop.csv", "column": "height"}}, {"label": "floor", "signal": -5}]}])"))));
         const Chart chart = drawFirst(scene);
         QCOMPARE(chart.curves[1].x, (std::vector<double>{0, 1, 2}));

@@ -25,7 +25,8 @@ private slots:
         const Series some = recording.samples("square", {.low = 9.5, .high = 12});
         QCOMPARE(some.times, (std::vector<double>{10, 11, 12}));
         QCOMPARE(some.values, (std::vector<double>{100, 121, 144}));
-        QCOMPARE(recording.outline("square", {.low = 9.5, .high = 12}).times, (std::vector<double>{9, 10, 11, 12, 13}));
+        QCOMPARE(recording.outline("square", {.low = 9.5, .high = 12}).times,
+                 (std::vector<double>{9, 10, 11, 12, 13}));
         QVERIFY(recording.samples("cube").times.empty());
     }
 
@@ -45,7 +46,8 @@ private slots:
             QVERIFY(outline.times.size() <= 90);
             QVERIFY(std::ranges::is_sorted(outline.times));
             QCOMPARE(std::ranges::min(outline.values), -70.0);
-            const auto peak = static_cast<std::size_t>(std::ranges::max_element(outline.values) - outline.values.begin());
+            const auto peak =
+                static_cast<std::size_t>(std::ranges::max_element(outline.values) - outline.values.begin());
             QCOMPARE(outline.values[peak], 50.0);
             CHECK_NEAR(outline.times[peak], static_cast<double>(up), static_cast<double>(recording.stride()));
             QCOMPARE(outline.times.back(), static_cast<double>(count - 1));
@@ -91,7 +93,8 @@ private slots:
         QCOMPARE(summarize(values).count, 4U);
         CHECK_NEAR(summarize(values).mean, 1e9 + 10, 0);
         CHECK_NEAR(summarize(values).deviation, std::sqrt(30.0), 1e-12);
-        QCOMPARE(percentiles(values, {0, 0.5, 0.75, 1}), (std::vector{1e9 + 4, 1e9 + 10, 1e9 + 13.75, 1e9 + 16}));
+        QCOMPARE(percentiles(values, {0, 0.5, 0.75, 1}),
+                 (std::vector{1e9 + 4, 1e9 + 10, 1e9 + 13.75, 1e9 + 16}));
         QVERIFY(std::isnan(summarize({}).mean));
     }
 
@@ -99,7 +102,8 @@ private slots:
         std::mt19937 random(1);
         for (const double spread : {0.0, 1e-9, 0.3, 8.0}) {
             std::vector<double> values(500);
-            std::ranges::generate(values, [&] { return 21 * std::exp(spread * std::normal_distribution()(random)); });
+            std::ranges::generate(values,
+                                  [&] { return 21 * std::exp(spread * std::normal_distribution()(random)); });
             for (const Binning binning : {Binning{}, Binning{.bins = 7}, Binning{.logarithmic = true}}) {
                 const std::vector<double> counts = binCounts(values, binEdges(values, binning));
                 QCOMPARE(std::reduce(counts.begin(), counts.end()), 500.0);
@@ -111,7 +115,8 @@ private slots:
     void fitsRecoverWhatMadeTheData() {
         std::mt19937 random(2);
         std::vector<double> values(20'000);
-        std::ranges::generate(values, [&] { return std::lognormal_distribution(std::log(5.0), 0.4)(random); });
+        std::ranges::generate(values,
+                              [&] { return std::lognormal_distribution(std::log(5.0), 0.4)(random); });
         const Distribution fitted = *fitDistribution(values, Fit::LogNormal);
         CHECK_NEAR(fitted.centre, 5, 0.05);
         CHECK_NEAR(fitted.spread, 0.4, 0.01);
