@@ -2,12 +2,22 @@
 
 #include "core/scene/text_file.h"
 #include "editor/charts/chart_view.h"
+#include "editor/charts/pages.h"
 
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QRegularExpression>
 
 namespace joule::editor {
+namespace {
+
+void askAndSavePicture(QWidget* parent, const std::string& stem,
+                       const std::function<void(const std::filesystem::path&)>& save) {
+    askAndSave(parent, ChartView::tr("Export picture"), stem,
+               ChartView::tr("PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"), save);
+}
+
+} // namespace
 
 void showFailure(QWidget* parent, const QString& title, const QString& message) {
     QMessageBox box(QMessageBox::Warning, title, message, QMessageBox::Ok, parent);
@@ -37,9 +47,14 @@ void askAndSave(QWidget* parent, const QString& title, const std::string& stem, 
 }
 
 void askAndSaveCharts(QWidget* parent, const std::string& stem, const std::vector<Chart>& charts) {
-    askAndSave(parent, ChartView::tr("Export picture"), stem,
-               ChartView::tr("PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"),
-               [&](const std::filesystem::path& file) { saveCharts(charts, file); });
+    askAndSavePicture(parent, stem, [&](const std::filesystem::path& file) { saveCharts(charts, file); });
+}
+
+void askAndSavePainting(QWidget* parent, const std::string& stem, QSize size,
+                        const std::function<void(QPainter&)>& paint) {
+    askAndSavePicture(parent, stem, [&](const std::filesystem::path& file) {
+        writeAtomically(file, renderPages({paint}, size, formatOf(file)));
+    });
 }
 
 void askAndSaveCsv(QWidget* parent, const std::string& stem, const std::function<std::string()>& csv) {

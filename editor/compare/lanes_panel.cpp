@@ -18,6 +18,7 @@
 #include <QMessageBox>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
+#include <QTimer>
 #include <QToolButton>
 #include <QTreeWidget>
 #include <QVBoxLayout>
@@ -48,7 +49,11 @@ public:
             box->addItems(choices);
             box->setCurrentText(index.data(Qt::FontRole).value<QFont>().bold() ? index.data().toString()
                                                                                : QString());
-            connect(box, &QComboBox::activated, box, &QWidget::clearFocus);
+            connect(box, &QComboBox::activated, this, [self = const_cast<LaneDelegate*>(this), box] {
+                emit self->commitData(box);
+                emit self->closeEditor(box);
+            });
+            QTimer::singleShot(0, box, &QComboBox::showPopup);
             return box;
         }
         auto* field = new QLineEdit(parent);
