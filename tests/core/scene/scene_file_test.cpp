@@ -100,7 +100,7 @@ private slots:
         CHECK_NEAR((scene.find("bob")->rotation("rotation") * Vec3(1, 0, 0)).y, 1, 1e-15);
         QVERIFY(!scene.find("bob")->has("mass"));
         QVERIFY(getPath(scene, "push.magnitude.channel").isNull());
-        QCOMPARE(validate(scene).at(0).text(), "line 4: push.magnitude.sine.amplitude: is missing");
+        QCOMPARE(validate(scene).at(0).text(), "line 5: push.magnitude.sine.amplitude: is missing");
         QCOMPARE(getPath(scene, "solver.theta").number(), 0.5);
         QVERIFY(describePath(scene, "bob.velocity.y").dimension == dim::speed);
 
