@@ -14,6 +14,9 @@ joule_sources(support_sources support)
 add_library(joule_test_support STATIC ${support_sources})
 target_link_libraries(joule_test_support PUBLIC joule_host Qt6::Test fmt::fmt rapidcheck TBB::tbb)
 target_precompile_headers(joule_test_support REUSE_FROM joule_test_headers)
+# Tests find the frozen samples and the manual beside themselves.
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/formats ${CMAKE_CURRENT_BINARY_DIR}/formats SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs ${CMAKE_CURRENT_BINARY_DIR}/docs SYMBOLIC)
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 foreach(test IN LISTS tests)

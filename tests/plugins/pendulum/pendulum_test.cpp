@@ -77,15 +77,15 @@ private slots:
 
     /// Scores and codes that people keep depend on this.
     void aReleasedCodeKeepsItsMeaning() {
-        const Challenge challenge = Challenge{};
-        QVERIFY(challenge == Challenge({.day = someDay, .choice = {.massTenths = 17, .degrees = -95}}));
-        QCOMPARE(scoreOf(Puzzle(challenge.day), challenge.choice), -1);
+        const Challenge challenge = decode("054AD-JRK9W");
+        QVERIFY(challenge == Challenge({.day = someDay, .choice = {.massTenths = 13, .degrees = 120}}));
+        QCOMPARE(scoreOf(Puzzle(challenge.day), challenge.choice), 122);
     }
 
     void aCodeSurvivesTypingAndNoticesDamage() {
         const Challenge challenge{.day = someDay, .choice = {.massTenths = 17, .degrees = -95}};
         const QString code = encode(challenge);
-        const Choice g = *goodChoice(Puzzle(someDay)); qInfo() << encode({someDay, g}) << g.massTenths << g.degrees << scoreOf(Puzzle(someDay), g);
+        
         QVERIFY(decode(" " + code.toLower().replace('0', 'o').replace("-", " – ") + "\r\n") == challenge);
         QVERIFY(decode("Never again: “" + code + "”!") == challenge);
         for (const int place : {0, 1, 2, 3, 4, 6, 7, 8, 9, 10}) {
