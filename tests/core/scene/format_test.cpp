@@ -27,7 +27,10 @@ const Element& pick(Random& random, const std::vector<Element>& elements) {
 Value anyValue(const Property& property, Random& random) {
     const auto number = [&]() -> Value {
         const double size = random.normal() * std::pow(10, random.normal(0, 3));
-        const std::vector<Value> forms{size, std::abs(size), std::round(std::abs(size)), random.uniform(),
+        const std::vector<Value> forms{size,
+                                       std::abs(size),
+                                       std::round(std::abs(size)),
+                                       random.uniform(),
                                        formatQuantity(std::abs(size), property.dimension, 17),
                                        Value::Map{{"uniform", Value::List{random.uniform(), 1}}}};
         return pick(random, forms);
@@ -45,7 +48,8 @@ Value anyValue(const Property& property, Random& random) {
     case Kind::Rotation:
         return Value::List{number(), number(), number(), number()};
     case Kind::Signal:
-        return Value::Map{{"steps", Value::List{Value::List{0, number()}, Value::List{"1 h", number()}}}, {"gain", number()}};
+        return Value::Map{{"steps", Value::List{Value::List{0, number()}, Value::List{"1 h", number()}}},
+                          {"gain", number()}};
     case Kind::List:
         return Value::List{anyValue(property.fields.front(), random)};
     case Kind::Record: {
@@ -78,10 +82,11 @@ private slots:
             types.insert(object.type->name);
             for (const auto& [name, value] : stored["objects"].list()[i].map()) {
                 const Value& kept = saved["objects"].list()[i][name];
-                QVERIFY2(kept == value || (kept.isNull() && object.value(name) == value), (object.id + '.' + name).c_str());
+                QVERIFY2(kept == value || (kept.isNull() && object.value(name) == value),
+                         (object.id + '.' + name).c_str());
             }
         }
-        QCOMPARE(types.size(), 39U);
+        QCOMPARE(types.size(), 40U);
 
         Simulation simulation(scene);
         simulation.advanceTo(simulation.endTime());
@@ -116,21 +121,24 @@ private slots:
             const Property& property = pick(random, ofScene ? sceneProperties() : object.declared());
             const Value value = anyValue(property, random);
             const std::string path = ofScene ? property.name : object.id + '.' + property.name;
-            if (!test::refusal([&] { setPath(changed, path, value); }).empty() || !validate(changed).empty()) {
+            if (!test::refusal([&] { setPath(changed, path, value); }).empty() ||
+                !validate(changed).empty()) {
                 continue;
             }
             scene = changed;
             ++valid;
             const std::string text = writeScene(scene);
             const Scene loaded = parseScene(text);
-            QVERIFY2(loaded == scene && writeScene(loaded) == text, (path + " = " + writeJson(value)).c_str());
+            QVERIFY2(loaded == scene && writeScene(loaded) == text,
+                     (path + " = " + writeJson(value)).c_str());
         }
         QVERIFY(valid > 400);
     }
 
     void anyEditOfAValidFileLoadsOrIsRefused() {
         const std::string original = readBytes(beside("formats/format-1.joule"));
-        const std::vector<std::string> insertions{"", "0", "-", "1e30", "[", "]", "{", "}", "\"", ",", "null", "\xFF", "\\", "true"};
+        const std::vector<std::string> insertions{"",  "0",  "-", "1e30", "[",    "]",  "{",
+                                                  "}", "\"", ",", "null", "\xFF", "\\", "true"};
         Random random(2);
         int loaded = 0;
         constexpr int rounds = 3000;

@@ -85,7 +85,7 @@ private slots:
     void aCodeSurvivesTypingAndNoticesDamage() {
         const Challenge challenge{.day = someDay, .choice = {.massTenths = 17, .degrees = -95}};
         const QString code = encode(challenge);
-        
+
         QVERIFY(decode(" " + code.toLower().replace('0', 'o').replace("-", " – ") + "\r\n") == challenge);
         QVERIFY(decode("Never again: “" + code + "”!") == challenge);
         for (const int place : {0, 1, 2, 3, 4, 6, 7, 8, 9, 10}) {
