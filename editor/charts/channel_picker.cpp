@@ -2,6 +2,7 @@
 
 #include "core/scene/channel.h"
 #include "core/scene/validate.h"
+#include "editor/panels/labels.h"
 
 #include <QApplication>
 #include <QHeaderView>
@@ -64,9 +65,8 @@ void ChannelPicker::search(const QString& text) {
     QList<QTreeWidgetItem*> byHelp;
     const auto consider = [&](std::optional<ObjectIndex> object) {
         for (const Channel& channel : channelsOf(scene_, object)) {
-            const QStringList cells{QString::fromStdString(channel.name),
-                                    QString::fromStdString(std::string(channel.dimension.unit)),
-                                    QString::fromStdString(channel.help)};
+            const QStringList cells{toText(channel.name), toText(channel.dimension.unit),
+                                    toText(channel.help)};
             if (holdsAll(cells[0], words)) {
                 byName << new QTreeWidgetItem(cells);
             } else if (byHelp.size() < mostListed && holdsAll(cells[0] + " " + cells[2], words)) {
@@ -79,7 +79,7 @@ void ChannelPicker::search(const QString& text) {
     const QString id = words.value(0).section('.', 0, 0);
     consider(std::nullopt);
     for (ObjectIndex object = 0; object < scene_.objects.size() && byName.size() < mostListed; ++object) {
-        if (object < mostSearched || QString::fromStdString(scene_.objects[object].id).contains(id)) {
+        if (object < mostSearched || toText(scene_.objects[object].id).contains(id)) {
             consider(object);
         }
     }

@@ -7,6 +7,7 @@
 #include "editor/charts/chart_view.h"
 #include "editor/charts/export_dialogs.h"
 #include "editor/charts/plot_dialog.h"
+#include "editor/panels/labels.h"
 #include "editor/playback/playback.h"
 #include "editor/viewport/icons.h"
 
@@ -77,8 +78,7 @@ QToolBar* ChartsPanel::State::makeTools() {
     connect(ready, &QMenu::aboutToShow, &panel, [this, ready] {
         ready->clear();
         for (const Record& plot : suggestedPlots(document.scene())) {
-            ready->addAction(QString::fromStdString(titleOf(plot)).replace("&", "&&"), &panel,
-                             [this, plot] { add(plot); });
+            ready->addAction(literal(toText(titleOf(plot))), &panel, [this, plot] { add(plot); });
         }
         ready->addSeparator();
         ready->addAction(tr("Other…"), &panel, [this] {

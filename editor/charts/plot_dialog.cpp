@@ -5,6 +5,7 @@
 #include "core/scene/table/table.h"
 #include "editor/charts/channel_picker.h"
 #include "editor/charts/export_dialogs.h"
+#include "editor/panels/labels.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -25,7 +26,7 @@ QStringList idsOf(const Scene& scene, std::string_view type) {
     QStringList ids;
     for (const Object& object : scene.objects) {
         if (object.is(type)) {
-            ids << QString::fromStdString(object.id);
+            ids << toText(object.id);
         }
     }
     return ids;
@@ -33,9 +34,7 @@ QStringList idsOf(const Scene& scene, std::string_view type) {
 
 QString nameOf(const Value& entry) {
     const std::string& label = entry["label"].text();
-    return QString::fromStdString(entry.isText()  ? entry.text()
-                                  : label.empty() ? entry["signal"]["file"].text()
-                                                  : label);
+    return toText(entry.isText() ? entry.text() : label.empty() ? entry["signal"]["file"].text() : label);
 }
 
 } // namespace
@@ -43,7 +42,7 @@ QString nameOf(const Value& entry) {
 PlotDialog::PlotDialog(const Scene& scene, Record plot, QWidget* parent)
     : QDialog(parent), scene_(scene), plot_(std::move(plot)), form_(new QFormLayout(this)) {
     setWindowTitle(tr("Chart settings"));
-    auto* title = new QLineEdit(QString::fromStdString(plot_.text("title")));
+    auto* title = new QLineEdit(toText(plot_.text("title")));
     title->setMinimumWidth(320);
     connect(title, &QLineEdit::textChanged, this, [this](const QString& text) {
         plot_.set("title", text.isEmpty() ? Value() : text.toStdString());
@@ -77,14 +76,13 @@ PlotDialog::PlotDialog(const Scene& scene, Record plot, QWidget* parent)
 void PlotDialog::addHistogramRows() {
     QStringList quantities;
     for (const std::string& quantity : findProperty(plot_.declared(), "quantity")->choices) {
-        quantities << QString::fromStdString(quantity);
+        quantities << toText(quantity);
     }
     addChoice("quantity", tr("Quantity"), quantities, quantities);
     addList("groups", tr("Gases"), [this](QWidget& button) {
         QMenu menu;
         for (const QString& id : idsOf(scene_, "gas")) {
-            menu.addAction(QString(id).replace("&", "&&"), this,
-                           [this, id] { append("groups", id.toStdString()); });
+            menu.addAction(literal(id), this, [this, id] { append("groups", id.toStdString()); });
         }
         menu.exec(button.mapToGlobal(button.rect().bottomLeft()));
     });
@@ -97,12 +95,12 @@ void PlotDialog::addHistogramRows() {
     addRow("bins", tr("Bins"), bins);
     addChoice("fit", tr("Curve"), {"none", "normal", "lognormal", "maxwell"},
               {tr("None"), tr("Normal"), tr("Log-normal"), tr("Maxwell-Boltzmann")});
-    auto* skip = new QLineEdit(QString::fromStdString(formatQuantity(plot_.number("skip"), dim::time)));
+    auto* skip = new QLineEdit(toText(formatQuantity(plot_.number("skip"), dim::time)));
     connect(skip, &QLineEdit::editingFinished, this, [this, skip] {
         try {
             plot_.set("skip", std::max(0.0, parseQuantity(skip->text().toStdString(), dim::time)));
         } catch (const InputError&) { // it keeps the value that it had, and shows that
-            skip->setText(QString::fromStdString(formatQuantity(plot_.number("skip"), dim::time)));
+            skip->setText(toText(formatQuantity(plot_.number("skip"), dim::time)));
         }
     });
     addRow("skip", tr("Leave out the first"), skip);
@@ -110,7 +108,7 @@ void PlotDialog::addHistogramRows() {
 
 void PlotDialog::addRow(const char* name, const QString& label, QWidget* field) {
     field->setObjectName(name);
-    field->setToolTip(QString::fromStdString(findProperty(plot_.declared(), name)->help).remove('`'));
+    field->setToolTip(toText(findProperty(plot_.declared(), name)->help).remove('`'));
     form_->addRow(label, field);
 }
 
@@ -121,7 +119,7 @@ void PlotDialog::addChoice(const char* name, const QString& label, const QString
     if (plot_.text(name).empty() && !values.isEmpty()) {
         plot_.set(name, values.front().toStdString());
     }
-    box->setCurrentIndex(static_cast<int>(values.indexOf(QString::fromStdString(plot_.text(name)))));
+    box->setCurrentIndex(static_cast<int>(values.indexOf(toText(plot_.text(name)))));
     connect(box, &QComboBox::currentIndexChanged, this, [this, name, values](int index) {
         plot_.set(name, values[index].toStdString());
         refresh();
@@ -183,7 +181,7 @@ bool PlotDialog::uses(const std::string& name) const {
 
 void PlotDialog::refresh() {
     for (const Property& property : plot_.declared()) {
-        auto* field = findChild<QWidget*>(QString::fromStdString(property.name));
+        auto* field = findChild<QWidget*>(toText(property.name));
         form_->setRowVisible(field, uses(property.name));
         if (property.kind == Kind::List) {
             auto* list = field->findChild<QListWidget*>();
@@ -205,7 +203,7 @@ std::optional<Record> askForOverlay(QWidget* parent, const Scene& scene, const R
     const QString title = PlotDialog::tr("Lay measured data over the chart");
     const std::filesystem::path folder = scene.file.parent_path();
     const std::filesystem::path file =
-        QFileDialog::getOpenFileName(parent, title, QString::fromStdString(folder.string()),
+        QFileDialog::getOpenFileName(parent, title, toText(folder.string()),
                                      PlotDialog::tr("Tables (*.csv *.tsv *.txt);;All files (*)"))
             .toStdString();
     if (file.empty()) {
@@ -215,8 +213,7 @@ std::optional<Record> askForOverlay(QWidget* parent, const Scene& scene, const R
         const Table table = Table::read(file);
         QStringList columns;
         for (const Column& column : table.columns()) {
-            columns << (table.hasHeader() ? QString::fromStdString(column.name)
-                                          : QString::number(columns.size() + 1));
+            columns << (table.hasHeader() ? toText(column.name) : QString::number(columns.size() + 1));
         }
         bool chosen = true;
         const QString column = QInputDialog::getItem(parent, title, PlotDialog::tr("Column"), columns,

@@ -2,6 +2,7 @@
 
 #include "core/lab/comparison/lanes.h"
 #include "core/scene/json.h"
+#include "editor/panels/labels.h"
 
 #include <algorithm>
 
@@ -36,10 +37,10 @@ QString inheritedText(const Value& value, const Property& property, const Engine
     const auto chosen =
         std::ranges::find(report.settings, property.name, &decltype(report.settings)::value_type::first);
     if (chosen != report.settings.end() && (value.isNull() || value.text() == "auto")) {
-        return QString::fromStdString(value.isNull() ? chosen->second : "auto (" + chosen->second + ")");
+        return toText(value.isNull() ? chosen->second : "auto (" + chosen->second + ")");
     }
     if (value.isNumber() && value.text().empty()) {
-        return QString::fromStdString(formatQuantity(value.number(), property.dimension));
+        return toText(formatQuantity(value.number(), property.dimension));
     }
     return value.isNull() ? QStringLiteral("auto") : typedText(value);
 }
@@ -47,7 +48,7 @@ QString inheritedText(const Value& value, const Property& property, const Engine
 } // namespace
 
 QString typedText(const Value& value) {
-    return QString::fromStdString(value.isText() || !value.text().empty() ? value.text() : writeJson(value));
+    return toText(value.isText() || !value.text().empty() ? value.text() : writeJson(value));
 }
 
 std::vector<LaneSetting> settingsOf(const Scene& scene, const Lane& lane, const EngineReport& report,
@@ -70,10 +71,10 @@ std::vector<LaneSetting> settingsOf(const Scene& scene, const Lane& lane, const 
             const Property property = describePath(scene, path);
             setting.value =
                 setting.overridden ? setting.value : inheritedText(getPath(scene, path), property, report);
-            setting.help = QString::fromStdString(property.help).remove('`');
+            setting.help = toText(property.help).remove('`');
             for (std::size_t index = 0; property.kind == Kind::Choice && index < property.choices.size();
                  ++index) {
-                setting.choices << QString::fromStdString(property.choices[index]);
+                setting.choices << toText(property.choices[index]);
             }
             if (property.kind == Kind::Flag) {
                 setting.choices = QStringList{"true", "false"};
@@ -83,7 +84,7 @@ std::vector<LaneSetting> settingsOf(const Scene& scene, const Lane& lane, const 
         }
     }
     for (const EngineKind& engine : engines.all()) {
-        settings.front().choices << QString::fromStdString(engine.id);
+        settings.front().choices << toText(engine.id);
     }
     return settings;
 }

@@ -5,6 +5,7 @@
 #include "core/scene/json.h"
 #include "core/scene/limits.h"
 #include "editor/compare/lane_settings.h"
+#include "editor/panels/labels.h"
 #include "editor/playback/playback.h"
 #include "editor/viewport/icons.h"
 #include "editor/viewport/lane_colours.h"
@@ -93,10 +94,6 @@ public:
     bool isEditing() const { return state() == EditingState; }
 };
 
-QString richText(const QString& plain) {
-    return plain.isEmpty() ? plain : "<p>" + plain.toHtmlEscaped() + "</p>";
-}
-
 } // namespace
 
 struct LanesPanel::State {
@@ -122,7 +119,7 @@ struct LanesPanel::State {
 QLayout* LanesPanel::State::makeTools() {
     auto* menu = new QMenu(&panel);
     for (const EngineKind& engine : playback.engines().all()) {
-        menu->addAction(QString::fromStdString(engineLane(engine.id, playback.engines()).name), &panel,
+        menu->addAction(toText(engineLane(engine.id, playback.engines()).name), &panel,
                         [this, id = engine.id] { addEngine(id); });
     }
     menu->addSeparator();
@@ -142,7 +139,7 @@ QLayout* LanesPanel::State::makeTools() {
         });
     });
     sameBudget->setToolTip(
-        richText(tr("Every lane gets the shortest step and the most substeps and iterations "
+        plainTip(tr("Every lane gets the shortest step and the most substeps and iterations "
                     "that any of them uses, and sleeps only if all do.")));
     connect(sameBudget, &QCheckBox::clicked, &panel, [this](bool on) {
         edit(tr("Same budget"), [&](std::vector<Lane>& lanes) {
@@ -195,21 +192,19 @@ void LanesPanel::State::addItem(const Lane& lane, std::size_t index) {
         return item;
     };
     QTreeWidgetItem* item = editable(new QTreeWidgetItem(
-        tree, {QString::fromStdString(lane.name),
-               QString::fromStdString(shown.error.empty() ? shown.report.method : shown.error)}));
+        tree, {toText(lane.name), toText(shown.error.empty() ? shown.report.method : shown.error)}));
     item->setData(0, Qt::DecorationRole, laneColour(index));
     item->setIcon(1, shown.error.empty() ? QIcon() : icon("warning"));
-    item->setToolTip(
-        1, richText(QString::fromStdString(shown.error.empty() ? shown.report.reason : shown.error)));
+    item->setToolTip(1, plainTip(toText(shown.error.empty() ? shown.report.reason : shown.error)));
     QFont bold = tree->font();
     bold.setBold(true);
     for (const LaneSetting& setting : settingsOf(document.scene(), lane, shown.report, playback.engines())) {
-        const QString path = QString::fromStdString(setting.path);
+        const QString path = toText(setting.path);
         const QString name = path.startsWith("solver.") ? path.section('.', -1) : path;
         QTreeWidgetItem* row = editable(new QTreeWidgetItem(item, {name, setting.value}));
         row->setData(0, pathRole, path);
         row->setData(1, choicesRole, setting.choices);
-        row->setToolTip(0, richText(path + ": " + setting.help));
+        row->setToolTip(0, plainTip(path + ": " + setting.help));
         row->setToolTip(1, tr("Empty returns to the scene's value"));
         setting.overridden ? row->setFont(1, bold) : row->setForeground(1, quiet);
     }

@@ -23,12 +23,13 @@ struct ScorecardPanel::State {
         for (std::size_t lane = 0; lane < colours.size(); ++lane) {
             colours[lane] = laneColour(lane).name().toStdString();
         }
-        const bool dark = page->palette().color(QPalette::Base).lightness() < 128;
+        const QPalette& palette = page->palette();
+        const bool dark = palette.color(QPalette::Base).lightness() < 128;
         page->document()->setDefaultStyleSheet(
             QStringLiteral("p { margin: 3px 2px 0 2px } .best { font-weight: bold; background-color: %1 } "
                            ".quiet { color: %2 } .failed { font-weight: bold; color: %3 }")
-                .arg(dark ? "#1f4436" : "#e1f3ea", dark ? "#a9b0b7" : "#5c636a",
-                     dark ? "#ff9a5c" : "#b3400a"));
+                .arg(dark ? "#1f4436" : "#e1f3ea", palette.color(QPalette::PlaceholderText).name(),
+                     palette.color(QPalette::BrightText).name()));
         const int scrolled = page->verticalScrollBar()->value();
         page->setHtml(card.lanes.empty() ? QString() : QString::fromStdString(scorecardHtml(card, colours)));
         page->verticalScrollBar()->setValue(scrolled);
