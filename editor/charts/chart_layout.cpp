@@ -71,7 +71,11 @@ Scale verticalScale(const Chart& chart, bool onRight, const std::optional<Interv
                             .high = extent.values.high * (axis.logarithmic ? 1.5 : 1.08)},
                            axis.logarithmic, 0);
     }
-    return scaleAround(extent.values, axis.logarithmic, 0.06);
+    const Scale scale = scaleAround(extent.values, axis.logarithmic, 0.06);
+    const bool labelsPeak = std::ranges::any_of(chart.markers, [&](const Marker& marker) {
+        return marker.x && marker.y && !marker.label.empty() && scale.share(*marker.y) > 0.85;
+    });
+    return labelsPeak && !onRight ? scaleAround(scale.between(0, 1.12), axis.logarithmic, 0) : scale;
 }
 
 /// Places the title, the legend and the notes, and returns where they end.

@@ -7,6 +7,7 @@
 #include <QPen>
 
 #include <array>
+#include <cmath>
 
 namespace joule::editor {
 
@@ -33,7 +34,7 @@ struct ChartTheme {
     QPen pen(const Curve& curve) const {
         constexpr std::array dashes{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine,
                                     Qt::DashDotDotLine};
-        const bool thin = curve.colour == inkColour || curve.style == CurveStyle::Bars;
+        const bool thin = curve.colour == inkColour || curve.onRight || curve.style == CurveStyle::Bars;
         const Qt::PenStyle dash = dashes[static_cast<std::size_t>(curve.dash) % dashes.size()];
         return {tint(colour(curve.colour), curve.faded ? 0.35F : 1), thin ? 1.2 : 1.7, dash,
                 dash == Qt::SolidLine ? Qt::RoundCap : Qt::FlatCap, Qt::RoundJoin};

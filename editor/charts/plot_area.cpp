@@ -12,6 +12,7 @@
 #include <QScatterSeries>
 
 #include <algorithm>
+#include <map>
 
 // Qt Charts gets shares of the plot area on axes from 0 to 1. On its own axes it takes a range of 1e-15 for
 // none at all, loses a whole line to one zero on a logarithmic axis, and reads labels as HTML.
@@ -20,7 +21,7 @@ namespace {
 
 /// Whether a solid line runs on top of another nearly all the way, as those of lanes that agree do.
 bool hides(const Curve& upper, const Curve& lower, const ChartLayout& layout) {
-    constexpr std::size_t probes = 23;
+    constexpr std::size_t probes = 101;
     const auto isSolid = [](const Curve& curve) {
         return curve.style == CurveStyle::Line && curve.dash == 0 && curve.y.size() == curve.x.size();
     };
@@ -33,7 +34,18 @@ bool hides(const Curve& upper, const Curve& lower, const ChartLayout& layout) {
     for (std::size_t probe = 1; probe <= probes && isSolid(upper) && isSolid(lower); ++probe) {
         covered += (pointOf(upper, probe) - pointOf(lower, probe)).manhattanLength() < 2 ? 1 : 0;
     }
-    return covered > probes * 3 / 4;
+    return covered + 3 > probes;
+}
+
+/// How often a line crosses the height of the plot, if that is so often that it fills an area; else 0.
+double densityOf(const Curve& curve, const ChartLayout& layout) {
+    const Scale& scale = curve.onRight ? layout.right : layout.y;
+    double travel = 0;
+    for (std::size_t point = 1; point < curve.y.size(); ++point) {
+        const double step = std::abs(scale.share(curve.y[point]) - scale.share(curve.y[point - 1]));
+        travel += step < 1.5 ? step : 0;
+    }
+    return travel > 20 ? travel : 0;
 }
 
 class PlotArea {
@@ -146,21 +158,19 @@ private:
 
 void paintPlotArea(QPainter& painter, const Chart& chart, const ChartLayout& layout,
                    const ChartTheme& theme) {
-    std::vector<const Curve*> curves;
+    // From back to front: earlier runs, areas, dense lines, what is on the right axis, the rest.
+    std::multimap<std::tuple<bool, bool, double, bool>, const Curve*> curves;
     for (const Curve& curve : chart.curves) {
         if (!curve.x.empty()) {
-            curves.push_back(&curve);
+            const bool isArea = curve.style == CurveStyle::Bars || curve.style == CurveStyle::Band;
+            curves.emplace(std::tuple(!curve.faded, !isArea, -densityOf(curve, layout), !curve.onRight),
+                           &curve);
         }
     }
-    // From back to front: earlier runs, areas, what is on the right axis, the rest.
-    std::ranges::stable_sort(curves, {}, [](const Curve* curve) {
-        const bool isArea = curve->style == CurveStyle::Bars || curve->style == CurveStyle::Band;
-        return std::tuple(!curve->faded, !isArea, !curve->onRight);
-    });
     PlotArea area(layout, theme);
-    for (auto curve = curves.begin(); curve != curves.end(); ++curve) {
-        area.add(**curve, std::count_if(curve + 1, curves.end(),
-                                        [&](const Curve* later) { return hides(*later, **curve, layout); }));
+    for (auto entry = curves.begin(); entry != curves.end(); ++entry) {
+        const auto covers = [&](const auto& later) { return hides(*later.second, *entry->second, layout); };
+        area.add(*entry->second, std::count_if(std::next(entry), curves.end(), covers));
     }
     area.paint(painter);
 }

@@ -139,9 +139,12 @@ Scale scaleAround(Interval values, bool logarithmic, double margin) {
 }
 
 Ruler rulerOf(const Axis& axis, const Scale& scale, double count, bool isClock) {
-    count = std::max(count, 3.0);
-    return scale.logarithmic ? logarithmicRuler(axis, scale, count)
-                             : linearRuler(axis, scale, count, isClock);
+    const auto withAtMost = [&](double most) {
+        return scale.logarithmic ? logarithmicRuler(axis, scale, most)
+                                 : linearRuler(axis, scale, most, isClock);
+    };
+    const Ruler ruler = withAtMost(std::max(count, 3.0));
+    return ruler.ticks.size() >= 2 ? ruler : withAtMost(std::max(count, 5.0)); // one tick gives no scale
 }
 
 } // namespace joule::editor

@@ -115,7 +115,8 @@ void markResponse(Chart& chart, const Context& context, const PlotSource& source
                                  .label = alone ? "settled" : "",
                                  .colour = source.colour});
     }
-    if (response.riseTime || response.settlingTime) {
+    const auto [lowest, highest] = std::ranges::minmax(loop[1].values);
+    if (std::abs(response.target - response.initial) > (highest - lowest) / 10) { // else there was no step
         chart.notes.push_back(fmt::format("{}{}, {}, {}", alone ? "" : source.record->name() + ": ",
                                           timeText("rise ", response.riseTime, "no rise"), overshoot,
                                           timeText("settling ", response.settlingTime, "not settled")));

@@ -133,7 +133,7 @@ void drawTimeHistogram(Chart& chart, const Context& context) {
         }
     }
     chart.x = axisFor(described);
-    chart.y = {.label = "share of the time", .unit = "%"};
+    chart.y = {.label = "time share", .unit = "%"};
     finish(chart, context, populations, 0);
 }
 
