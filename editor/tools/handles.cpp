@@ -258,7 +258,7 @@ private:
     }
 
     const Object& object_;
-    const Theme& theme_;
+    const ViewTheme& theme_;
     Camera camera_;
     Solid shape_;
     QPointF centre_;
@@ -279,7 +279,7 @@ std::vector<Handle> handlesOf(Canvas& canvas) {
     return Grips(canvas, *object).collect();
 }
 
-void drawHandle(Sketch& sketch, const Handle& handle, const Theme& theme, bool isHot) {
+void drawHandle(Sketch& sketch, const Handle& handle, const ViewTheme& theme, bool isHot) {
     const Ink ink{
         .fill = isHot ? handle.colour : withOpacity(theme.panel, 1), .line = handle.colour, .width = 1.6};
     switch (handle.look) {

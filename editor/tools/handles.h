@@ -26,7 +26,7 @@ struct Handle {
 
 /// None unless one object is selected and shown at its start.
 std::vector<Handle> handlesOf(Canvas& canvas);
-void drawHandle(Sketch& sketch, const Handle& handle, const Theme& theme, bool isHot);
+void drawHandle(Sketch& sketch, const Handle& handle, const ViewTheme& theme, bool isHot);
 
 /// How far the mouse has been dragged along a line of the world, m.
 double dragAlong(const Pointer& pointer, const Camera& camera, const Vec3& origin, const Vec3& direction);

@@ -36,7 +36,7 @@ public:
 
     void decorate(Sketch& sketch) override {
         const Frame& frame = *canvas().lane().frame;
-        const Theme& theme = canvas().theme();
+        const ViewTheme& theme = canvas().theme();
         std::vector<Vec3> points;
         for (const Anchor& anchor : points_) {
             if (anchor.body != noBody && anchor.body >= frame.bodies.size()) {

@@ -119,7 +119,7 @@ public:
     }
 
     void decorate(Sketch& sketch) override {
-        const Theme& theme = canvas().theme();
+        const ViewTheme& theme = canvas().theme();
         if (document().scene().objects.empty()) {
             sketch.text(sketch.camera().viewport().center(),
                         tr("Choose an object in the palette, then click or drag here."),

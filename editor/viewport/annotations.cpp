@@ -27,7 +27,7 @@ double paintChip(QPainter& painter, const QRectF& room, const QString& text, QRg
 } // namespace
 
 DrawList outlineOf(const DrawList& list, const Stage& stage, const std::vector<std::string>& ids,
-                   const Theme& theme) {
+                   const ViewTheme& theme) {
     std::vector<bool> selected(stage.scene.objects.size());
     for (const std::string& id : ids) {
         if (const auto index = stage.ids.find(id)) {
@@ -59,7 +59,7 @@ DrawList outlineOf(const DrawList& list, const Stage& stage, const std::vector<s
 }
 
 void paintLaneHeadings(QPainter& painter, const QRectF& pane, std::span<const ShownLane> lanes,
-                       std::size_t first, std::size_t end, const Theme& theme) {
+                       std::size_t first, std::size_t end, const ViewTheme& theme) {
     painter.save();
     if (lanes.size() > end - first) {
         painter.setPen(QColor::fromRgb(mixed(theme.background, theme.faintInk, 0.6)));

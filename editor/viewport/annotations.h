@@ -10,10 +10,10 @@ namespace joule::editor {
 
 /// Traces the marks of these objects; for a crowd, one frame around them all.
 DrawList outlineOf(const DrawList& list, const Stage& stage, const std::vector<std::string>& ids,
-                   const Theme& theme);
+                   const ViewTheme& theme);
 
 /// The colours and names of the lanes from `first` up to `end`, and why any of them has stopped.
 void paintLaneHeadings(QPainter& painter, const QRectF& pane, std::span<const ShownLane> lanes,
-                       std::size_t first, std::size_t end, const Theme& theme);
+                       std::size_t first, std::size_t end, const ViewTheme& theme);
 
 } // namespace joule::editor

@@ -35,7 +35,7 @@ public:
     void rewind();
 
     void resize(const QSizeF& size);
-    const Theme& theme() const { return Theme::of(dark_); }
+    const ViewTheme& theme() const { return ViewTheme::of(dark_); }
     void setDark(bool dark);
     const ViewOptions& options() const { return options_; }
     void setOptions(const ViewOptions& options);

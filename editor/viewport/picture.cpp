@@ -88,7 +88,7 @@ void Picture::paint(QPainter& painter, const QRectF& area, const Frame& frame) {
     const Shot shot{.stage = state.stage,
                     .frame = frame,
                     .options = state.options,
-                    .theme = Theme::of(state.dark),
+                    .theme = ViewTheme::of(state.dark),
                     .scales = state.scales,
                     .past = state.past};
     paintShot(painter, state.renderer, shot, state.camera);
@@ -136,7 +136,7 @@ QImage thumbnail(const Scene& scene, const QSize& size, bool dark, double pixelR
         const Shot shot{.stage = *stage,
                         .frame = frame,
                         .options = options,
-                        .theme = Theme::of(dark),
+                        .theme = ViewTheme::of(dark),
                         .scales = scales,
                         .lettered = false};
         paintShot(painter, renderer, shot, camera);

@@ -85,7 +85,7 @@ void drawGroundFromSide(Sketch& sketch, const Shot& shot, const Ground& ground, 
     sketch.polygon(slab, {.fill = mixed(colour, shot.theme.ink, 0.3)});
 }
 
-QRgb wallColour(const Theme& theme) { return mixed(theme.background, theme.fixed, 0.13); }
+QRgb wallColour(const ViewTheme& theme) { return mixed(theme.background, theme.fixed, 0.13); }
 
 /// Andrew's monotone chain.
 std::vector<QPointF> convexHull(std::vector<QPointF> points) {
@@ -149,7 +149,7 @@ bool isMajor(double coordinate, double step) {
     return std::abs(std::remainder(coordinate, major)) < step / 2;
 }
 
-void drawFlatGrid(Sketch& sketch, const Theme& theme) {
+void drawFlatGrid(Sketch& sketch, const ViewTheme& theme) {
     const Camera& camera = sketch.camera();
     const double step = gridStep(camera);
     const double radius = viewRadius(camera);

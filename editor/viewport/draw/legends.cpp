@@ -8,7 +8,7 @@ namespace {
 constexpr double inset = 12;
 
 /// The axes that lie across the view, and a bar of a round length at the centre's depth.
-void drawScale(Sketch& sketch, const Theme& theme) {
+void drawScale(Sketch& sketch, const ViewTheme& theme) {
     const Camera& camera = sketch.camera();
     const QPointF origin = camera.viewport().bottomLeft() + QPointF(inset + 24, -inset - 26);
     for (int axis = 0; axis < 3; ++axis) {
@@ -32,7 +32,7 @@ void drawScale(Sketch& sketch, const Theme& theme) {
 /// Stacks entries upward from the lower right corner.
 class Key {
 public:
-    Key(Sketch& sketch, const Theme& theme)
+    Key(Sketch& sketch, const ViewTheme& theme)
         : sketch_(sketch), theme_(theme),
           corner_(sketch.camera().viewport().bottomRight() - QPointF(inset, inset - 4)) {}
 
@@ -67,7 +67,7 @@ public:
 
 private:
     Sketch& sketch_;
-    const Theme& theme_;
+    const ViewTheme& theme_;
     QPointF corner_;
 };
 
@@ -76,7 +76,7 @@ private:
 void drawLegends(Sketch& sketch, const Shot& shot) {
     const ViewOptions& options = shot.options;
     const Scales& scales = shot.scales;
-    const Theme& theme = shot.theme;
+    const ViewTheme& theme = shot.theme;
     const Model& model = shot.model();
     sketch.use(Layer::Legend);
     if (options.grid) {

@@ -137,7 +137,7 @@ void drawTether(Sketch& sketch, const Shot& shot, const Tether& tether) {
 }
 
 void drawJoint(Sketch& sketch, const Shot& shot, const Joint& joint) {
-    const Theme& theme = shot.theme;
+    const ViewTheme& theme = shot.theme;
     const Vec3 point = positionOf(joint.from, shot.frame);
     const std::optional<QPointF> at = sketch.locate(point);
     if (!at) {

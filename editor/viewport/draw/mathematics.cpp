@@ -64,7 +64,7 @@ void drawNamed(Sketch& sketch, const Shot& shot, const Vec3& from, const Vec3& p
 }
 
 void addMatrix(std::vector<Row>& rows, const QString& name, const Mat3& matrix, bool columnsAreAxes,
-               const Theme& theme) {
+               const ViewTheme& theme) {
     for (int row = 0; row < 3; ++row) {
         rows.push_back({.name = row == 1 ? name : QString(),
                         .numbers = {matrix[0][row], matrix[1][row], matrix[2][row]},
@@ -97,7 +97,7 @@ void drawProducts(Sketch& sketch, const Shot& shot) {
     if (drive == drives.end()) {
         return;
     }
-    const Theme& theme = shot.theme;
+    const ViewTheme& theme = shot.theme;
     const Products products = productsOf(shot, static_cast<std::size_t>(drive - drives.begin()));
     const Vec3 point = products.pivot + products.arm;
     const double scale = sketch.camera().scaleAt(point);
@@ -157,7 +157,7 @@ void drawBodyFrame(Sketch& sketch, const Shot& shot) {
     if (index == bodies.size()) {
         return;
     }
-    const Theme& theme = shot.theme;
+    const ViewTheme& theme = shot.theme;
     const BodyFrame& state = shot.frame.bodies[index];
     const Quat q = glm::normalize(Quat(state.rotation));
     const Mat3 rotation = glm::mat3_cast(q);

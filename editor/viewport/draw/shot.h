@@ -17,7 +17,7 @@ public:
     const Stage& stage;
     const Frame& frame;
     const ViewOptions& options;
-    const Theme& theme;
+    const ViewTheme& theme;
     const Scales& scales;
     /// Earlier frames, oldest first, for trails.
     std::span<const std::shared_ptr<const Frame>> past{};

@@ -63,7 +63,7 @@ void drawSymbol(Sketch& sketch, const Shot& shot, ObjectIndex index) {
     if (!at) {
         return;
     }
-    const Theme& theme = shot.theme;
+    const ViewTheme& theme = shot.theme;
     const double radius = symbolRadius(shot, sketch.camera());
     const HeatReading* reading = readingOf(shot.frame, index);
     QRgb rim = object.type->category == Category::Control ? theme.wire : theme.faintInk;

@@ -7,7 +7,7 @@
 namespace joule::editor {
 namespace {
 
-constexpr Theme lightTheme{.background = 0xfff7f9fc,
+constexpr ViewTheme lightTheme{.background = 0xfff7f9fc,
                            .panel = 0xe6ffffff,
                            .ink = 0xff263040,
                            .faintInk = 0xff667285,
@@ -22,7 +22,7 @@ constexpr Theme lightTheme{.background = 0xfff7f9fc,
                            .wire = 0xff0b8a8f,
                            .axes = {0xffd6362b, 0xff1f9140, 0xff2468e0}};
 
-constexpr Theme darkTheme{.background = 0xff1a1e25,
+constexpr ViewTheme darkTheme{.background = 0xff1a1e25,
                           .panel = 0xe62a303a,
                           .ink = 0xffe3e8f0,
                           .faintInk = 0xff9aa5b5,
@@ -45,7 +45,7 @@ QRgb along(std::span<const QRgb> ramp, double share) {
 
 } // namespace
 
-const Theme& Theme::of(bool dark) { return dark ? darkTheme : lightTheme; }
+const ViewTheme& ViewTheme::of(bool dark) { return dark ? darkTheme : lightTheme; }
 
 QRgb mixed(QRgb a, QRgb b, double share) {
     const auto channel = [&](int (*of)(QRgb)) { return qRound(of(a) + (of(b) - of(a)) * share); };

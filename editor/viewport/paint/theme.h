@@ -7,7 +7,7 @@
 namespace joule::editor {
 
 /// The colours of everything that has none of its own.
-struct Theme {
+struct ViewTheme {
     QRgb background;
     /// Behind text and symbols.
     QRgb panel;
@@ -26,7 +26,7 @@ struct Theme {
     /// x, y and z.
     std::array<QRgb, 3> axes;
 
-    static const Theme& of(bool dark);
+    static const ViewTheme& of(bool dark);
 };
 
 /// From `a` at 0 to `b` at 1, with the opacity of `a`.
