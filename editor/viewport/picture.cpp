@@ -1,9 +1,11 @@
 #include "editor/viewport/picture.h"
 
+#include "core/lab/simulation.h"
 #include "editor/viewport/draw/shot.h"
 #include "editor/viewport/framing.h"
 #include "editor/viewport/paint/renderer.h"
 
+#include <QDeadlineTimer>
 #include <QPainter>
 
 #include <algorithm>
@@ -25,6 +27,30 @@ QImage blankImage(const QSize& size, double pixelRatio) {
     QImage image(size * pixelRatio, QImage::Format_RGB32);
     image.setDevicePixelRatio(pixelRatio);
     return image;
+}
+
+/// The start, and for a few balls or particles, which as dots tell nothing, the first part of their run.
+std::vector<std::shared_ptr<const Frame>> glimpse(const Scene& scene, const Model& model) {
+    constexpr std::size_t mostBodies = 12;
+    constexpr std::size_t mostSteps = 1000;
+    std::vector<std::shared_ptr<const Frame>> frames{std::make_shared<Frame>(startFrame(model))};
+    const auto isLooseBox = [](const Body& body) { return body.shape == Shape::Box && !body.fixed; };
+    if (model.bodies.empty() || model.bodies.size() > mostBodies ||
+        std::ranges::any_of(model.bodies, isLooseBox)) {
+        return frames;
+    }
+    try {
+        Simulation run(scene);
+        const QDeadlineTimer patience(500);
+        while (run.time() < std::lerp(run.startTime(), run.endTime(), 0.45) && frames.size() < mostSteps &&
+               !patience.hasExpired()) {
+            run.step();
+            frames.push_back(std::make_shared<Frame>(run.frame()));
+        }
+    } catch (const std::runtime_error&) {
+        frames.resize(1); // it needs a plugin's engine, or blows up
+    }
+    return frames;
 }
 
 } // namespace
@@ -117,31 +143,35 @@ Frame startFrame(const Model& model) {
 
 QImage thumbnail(const Scene& scene, const QSize& size, bool dark, double pixelRatio) {
     const std::shared_ptr<const Stage> stage = Stage::of(scene);
-    const Frame frame = startFrame(*stage->model);
+    const std::vector<std::shared_ptr<const Frame>> past = glimpse(scene, *stage->model);
     const Record view = scene.settings.record("view");
-    const ViewOptions options{.colourBySpeed = ViewOptions::of(view).colourBySpeed, .grid = false};
+    const ViewOptions options{
+        .colourBySpeed = ViewOptions::of(view).colourBySpeed, .grid = false, .trails = true};
     Scales scales;
-    scales.include(*stage, frame);
     Camera camera;
-    Framing().start(camera, *stage, view);
+    Framing framing;
+    framing.start(camera, *stage, view);
+    for (const auto& frame : past) {
+        scales.include(*stage, *frame);
+        framing.include(camera, *stage, *frame);
+    }
 
     // Drawn half as large again and shown smaller, so that lines and symbols shrink with the rest.
     constexpr double shrink = 1.5;
     camera.setViewport(QRectF({0, 0}, QSizeF(size) * shrink));
     QImage result = blankImage(size, pixelRatio);
     if (!result.isNull()) {
-        result.setDevicePixelRatio(pixelRatio / shrink);
         QPainter painter(&result);
+        painter.scale(1 / shrink, 1 / shrink);
         Renderer renderer;
         const Shot shot{.stage = *stage,
-                        .frame = frame,
+                        .frame = *past.back(),
                         .options = options,
                         .theme = ViewTheme::of(dark),
                         .scales = scales,
+                        .past = past,
                         .lettered = false};
         paintShot(painter, renderer, shot, camera);
-        painter.end();
-        result.setDevicePixelRatio(pixelRatio);
     }
     return result;
 }

@@ -46,7 +46,7 @@ private:
 /// The bodies as they are placed, with no simulation.
 Frame startFrame(const Model& model);
 
-/// The start of a scene, small and without text. Throws InputError.
+/// A scene, small and without text: its start, or the first part of a simple run. Throws InputError.
 QImage thumbnail(const Scene& scene, const QSize& size, bool dark = false, double pixelRatio = 1);
 
 } // namespace joule::editor

@@ -204,8 +204,9 @@ void SceneView::State::paint() {
     });
 }
 
-SceneView::SceneView(Document& document, Playback& playback, QWidget* parent)
-    : QWidget(parent), state_(std::make_unique<State>(*this, document, playback)) {
+SceneView::SceneView(Document& document, Playback& playback, QWidget* parent) : QWidget(parent) {
+    state_ =
+        std::make_unique<State>(*this, document, playback); // its child widgets send events as it is made
     setObjectName("viewport");
     setAccessibleName(tr("Viewport"));
     setAttribute(Qt::WA_OpaquePaintEvent);
@@ -237,7 +238,7 @@ SceneView::SceneView(Document& document, Playback& playback, QWidget* parent)
     });
 }
 
-SceneView::~SceneView() = default;
+SceneView::~SceneView() { state_.reset(); } // so that `event` finds none while the children go
 
 QList<QAction*> SceneView::viewActions() const { return state_->actions.menu(); }
 QList<QAction*> SceneView::toolbarActions() const { return state_->actions.toolbar(); }
