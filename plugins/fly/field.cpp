@@ -64,7 +64,11 @@ void Field::paintEvent(QPaintEvent* /*event*/) {
 
 void Field::paintMarks(QPainter& painter) const {
     const editor::Camera& camera = picture_->camera();
-    paintArrow(painter, {camera.toScreen(level_->ballStart()), tipOf(aim_)}, QColor(213, 94, 0));
+    const QPointF start = camera.toScreen(level_->ballStart());
+    const double radius = level_->scene().find("ball")->number("radius") * camera.scale();
+    paintArrow(painter, {start, tipOf(aim_)}, QColor(213, 94, 0));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawEllipse(start, radius, radius);
 
     for (const Vec3& place : level_->collected()) {
         const QPointF centre = camera.toScreen(place);

@@ -1,0 +1,8 @@
+#include "plugins/pendulum/challenge.h"
+#include "tests/fuzz/harness.h"
+
+void tryInput(std::string_view bytes) {
+    using namespace joule::pendulum;
+    const Challenge challenge = decode(QString::fromUtf8(bytes.data(), std::ssize(bytes)));
+    require(challenge.day.isValid() && challenge.choice.isValid() && decode(encode(challenge)) == challenge);
+}
