@@ -1,5 +1,5 @@
-#include "core/scene/channel.h"
 #include "core/scene/json.h"
+#include "editor/charts/channel_picker.h"
 #include "editor/panels/inspector/field.h"
 #include "editor/panels/labels.h"
 #include "editor/viewport/icons.h"
@@ -77,8 +77,10 @@ public:
         line_ = addLine(row().path, [this](const QString& typed) { enter(typed); });
         if (property().kind == Kind::Colour) {
             picker_ = addPicker("add", [this] { pickColour(); });
-        } else if (property().kind == Kind::Reference || property().kind == Kind::Channel) {
-            picker_ = addPicker("select", [this] { pickName(); });
+        } else if (property().kind == Kind::Reference) {
+            picker_ = addPicker("select", [this] { pickObject(); });
+        } else if (property().kind == Kind::Channel) {
+            picker_ = addPicker("select", [this] { pickChannel(); });
         } else if (property().name == "file") {
             picker_ = addPicker("open", [this] { pickFile(); });
         }
@@ -132,32 +134,20 @@ private:
         dialog->open();
     }
 
-    void offer(QMenu* menu, const std::string& name, const QIcon& picture = {}) {
-        menu->addAction(picture, literal(toText(name)), this, [this, name] { enter(toText(name)); });
+    void pickChannel() {
+        new ChannelPicker(draft().document().scene(), *line_, [this](const std::string& name) { enter(toText(name)); });
     }
 
-    void pickName() {
+    void pickObject() {
         auto* menu = new QMenu(this);
         menu->setAttribute(Qt::WA_DeleteOnClose);
-        const Scene& scene = draft().document().scene();
-        const auto offerChannels = [&](const QString& title, const QIcon& picture,
-                                       std::optional<ObjectIndex> object) {
-            QMenu* channels = menu->addMenu(picture, literal(title));
-            for (const Channel& channel : channelsOf(scene, object)) {
-                offer(channels, channel.name);
-            }
-        };
-        for (ObjectIndex i = 0; i < scene.objects.size() && menu->actions().size() < mostObjectsInMenu; ++i) {
-            const Object& object = scene.objects[i];
-            if (property().kind == Kind::Channel && !object.type->channels.empty()) {
-                offerChannels(toText(object.id), icon(toText(object.type->name)), i);
-            } else if (std::ranges::count(property().choices, object.type->name) > 0) {
-                offer(menu, object.id, icon(toText(object.type->name)));
+        for (const Object& object : draft().document().scene().objects) {
+            if (std::ranges::count(property().choices, object.type->name) > 0 && menu->actions().size() < mostObjectsInMenu) {
+                menu->addAction(icon(toText(object.type->name)), literal(toText(object.id)), this,
+                                [this, id = toText(object.id)] { enter(id); });
             }
         }
-        if (property().kind == Kind::Channel) {
-            offerChannels(tr("Whole scene"), icon("joule"), std::nullopt);
-        } else if (menu->isEmpty()) {
+        if (menu->isEmpty()) {
             menu->addAction(tr("The scene has nothing that fits"))->setEnabled(false);
         }
         menu->popup(line_->mapToGlobal(line_->rect().bottomLeft()));
