@@ -77,6 +77,9 @@ public:
     }
 
     QVariant data(const QModelIndex& at, int role) const override {
+        if (role == Qt::SizeHintRole) {
+            return QSize(0, std::max(21, QFontMetrics(QFont()).height() + 6));
+        }
         if (const Object* object = objectAt(at)) {
             if (role == Qt::DecorationRole) {
                 return icon(toText(object->type->name));
@@ -126,6 +129,8 @@ ObjectTree::ObjectTree(Document& document, QWidget* parent)
     setHeaderHidden(true);
     setUniformRowHeights(true);
     setIndentation(12);
+    setMinimumWidth(120);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setIconSize({18, 18});
     setFrameShape(QFrame::NoFrame);
     setSelectionMode(ExtendedSelection);

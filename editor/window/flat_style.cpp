@@ -130,6 +130,10 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
         drawTab(*option, painter, is(widget, "segmented"));
     } else if (element == CE_ToolBar) {
         painter->fillRect(area.left(), area.bottom(), area.width(), 1, option->palette.mid());
+    } else if (element == CE_MenuBarItem) {
+        drawButton(*option, painter, true, false);
+        drawItemText(painter, area, Qt::AlignCenter | Qt::TextShowMnemonic, option->palette, option->state.testFlag(State_Enabled),
+                     qstyleoption_cast<const QStyleOptionMenuItem*>(option)->text, QPalette::WindowText);
     } else if (element == CE_PushButtonLabel && is(widget, "primary") &&
                option->state.testFlag(State_Enabled)) {
         QStyleOptionButton label = *qstyleoption_cast<const QStyleOptionButton*>(option);

@@ -135,14 +135,16 @@ private:
     }
 
     void pickChannel() {
-        new ChannelPicker(draft().document().scene(), *line_, [this](const std::string& name) { enter(toText(name)); });
+        new ChannelPicker(draft().document().scene(), *line_,
+                          [this](const std::string& name) { enter(toText(name)); });
     }
 
     void pickObject() {
         auto* menu = new QMenu(this);
         menu->setAttribute(Qt::WA_DeleteOnClose);
         for (const Object& object : draft().document().scene().objects) {
-            if (std::ranges::count(property().choices, object.type->name) > 0 && menu->actions().size() < mostObjectsInMenu) {
+            if (std::ranges::count(property().choices, object.type->name) > 0 &&
+                menu->actions().size() < mostObjectsInMenu) {
                 menu->addAction(icon(toText(object.type->name)), literal(toText(object.id)), this,
                                 [this, id = toText(object.id)] { enter(id); });
             }

@@ -18,8 +18,10 @@ constexpr auto pendulum = R"(
     {"id": "coil", "type": "spring", "from": "hook", "to": "bob", "stiffness": 20},
     {"id": "floor", "type": "ground"})";
 constexpr auto plotOfBob = R"("plots": [{"channels": ["bob.position.y"]}])";
-constexpr auto gasInBox = R"({"id": "air", "type": "gas", "count": 20, "radius": 0.05, "speed": [1, 2], "density": 50})";
-constexpr auto box = R"("duration": 1, "world": {"gravity": [0, 0], "bounds": {"min": [0, 0, 0], "max": [1, 1, 1]}})";
+constexpr auto gasInBox =
+    R"({"id": "air", "type": "gas", "count": 20, "radius": 0.05, "speed": [1, 2], "density": 50})";
+constexpr auto box =
+    R"("duration": 1, "world": {"gravity": [0, 0], "bounds": {"min": [0, 0, 0], "max": [1, 1, 1]}})";
 
 void editAtRandom(Document& document, std::mt19937& random) {
     const auto any = [&] {

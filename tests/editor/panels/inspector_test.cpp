@@ -1,7 +1,7 @@
 #include "core/scene/json.h"
+#include "editor/panels/inspector/field.h"
 #include "editor/panels/inspector/field_text.h"
 #include "editor/panels/inspector/orientation.h"
-#include "editor/panels/inspector/field.h"
 #include "tests/editor/window/user.h"
 
 using namespace joule;
@@ -141,12 +141,15 @@ private slots:
             Draft draft(document);
             const FieldContext context{.draft = draft};
             const std::vector<Row> rows = rowsOf(draft, draft.properties(), "", {});
-            QCOMPARE(std::ranges::count(rows, 0, &Row::depth), std::ranges::count(type.properties, false, &Property::isHidden));
+            QCOMPARE(std::ranges::count(rows, 0, &Row::depth),
+                     std::ranges::count(type.properties, false, &Property::isHidden));
             for (const Row& row : rows) {
                 const std::unique_ptr<Field> field(makeField(row, context));
                 field->refresh();
-                QVERIFY2(field->findChild<QWidget*>(toText(row.path)) || field->findChild<QWidget*>(toText(row.path + ".x")) ||
-                             field->findChild<QWidget*>(toText(row.path + ".0")), row.path.c_str());
+                QVERIFY2(field->findChild<QWidget*>(toText(row.path)) ||
+                             field->findChild<QWidget*>(toText(row.path + ".x")) ||
+                             field->findChild<QWidget*>(toText(row.path + ".0")),
+                         row.path.c_str());
             }
         }
     }
@@ -202,7 +205,8 @@ private slots:
         const std::filesystem::path picture = folder.path() / "secret.png";
         QVERIFY(QImage(8, 8, QImage::Format_RGB32).save(pathText(picture)));
         Scene scene;
-        scene.settings.set("notes", "**Watch** ![alt](" + picture.string() + ") <img src='" + picture.string() + "'>");
+        scene.settings.set("notes",
+                           "**Watch** ![alt](" + picture.string() + ") <img src='" + picture.string() + "'>");
         User user(scene);
         const QTextDocument* page = user.find<QTextBrowser>("notes:page")->document();
         QVERIFY(page->toPlainText().startsWith("Watch"));

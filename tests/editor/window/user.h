@@ -16,6 +16,10 @@ namespace joule::test {
 class User {
 public:
     User() {
+        // However the test is started, it must not touch anybody's own settings or unsaved work.
+        static const Folder home;
+        qputenv("XDG_DATA_HOME", home.path().c_str());
+        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, editor::pathText(home.path()));
         QCoreApplication::setOrganizationName("joule");
         QSettings().clear();
         window = std::make_unique<editor::MainWindow>(plugins);
@@ -58,7 +62,8 @@ public:
     }
 
     void settle() const {
-        require(QTest::qWaitFor([&] { return !playback().isBusy() && !playback().isPlaying(); }, 120'000), "the end of the run");
+        require(QTest::qWaitFor([&] { return !playback().isBusy() && !playback().isPlaying(); }, 120'000),
+                "the end of the run");
     }
 
     void click(QWidget* widget, const QPoint& where = {}, Qt::KeyboardModifiers keys = {}) {
@@ -138,7 +143,8 @@ public:
         });
     }
     void willAnswer(QMessageBox::StandardButton button) {
-        onNext<QMessageBox>([button](QMessageBox& question) { QTest::mouseClick(question.button(button), Qt::LeftButton); });
+        onNext<QMessageBox>(
+            [button](QMessageBox& question) { QTest::mouseClick(question.button(button), Qt::LeftButton); });
     }
 
     Plugins plugins;
@@ -159,7 +165,8 @@ private:
     void done() {
         ++actions;
         QCoreApplication::processEvents();
-        if (window->isVisible() && !window->isActiveWindow() && QApplication::activePopupWidget() == nullptr) {
+        if (window->isVisible() && !window->isActiveWindow() &&
+            QApplication::activePopupWidget() == nullptr) {
             window->activateWindow();
             require(QTest::qWaitForWindowActive(window.get()), "an active window");
         }

@@ -1,0 +1,214 @@
+#include "core/scene/text_file.h"
+#include "editor/panels/timeline.h"
+#include "editor/window/examples.h"
+#include "tests/editor/window/user.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+
+using namespace joule;
+using namespace joule::editor;
+using test::User;
+
+namespace {
+
+constexpr auto fall = R"({"id": "stone", "type": "ball", "radius": 0.2, "position": [0, 30]})";
+constexpr auto brief = R"("duration": 1, "dt": 0.01)";
+constexpr auto misspelt = R"({"joule": 1, "objects": [
+    {"id": "b", "type": "ball", "radius": 1, "velocty": [1, 0]}]})";
+
+void trigger(const User& user, const char* action) { user.window->findChild<QAction*>(action)->trigger(); }
+
+/// As on a full disk, no file of this process can grow.
+class FullDisk {
+public:
+    FullDisk() {
+        std::signal(SIGXFSZ, SIG_IGN);
+        getrlimit(RLIMIT_FSIZE, &usual_);
+        const rlimit full{.rlim_cur = 0, .rlim_max = usual_.rlim_max};
+        setrlimit(RLIMIT_FSIZE, &full);
+    }
+    ~FullDisk() { setrlimit(RLIMIT_FSIZE, &usual_); }
+
+private:
+    rlimit usual_{};
+};
+
+} // namespace
+
+class MainWindowTest : public QObject {
+    Q_OBJECT
+
+private slots:
+
+    void startPageOpensAnExampleAsACopy() {
+        User user;
+        const Example first = exampleChapters().front().examples.front();
+        user.click("example:" + pathText(first.file.stem()));
+        QVERIFY(user.scene() == loadScene(first.file));
+        QVERIFY(user.document().file().empty());
+        QVERIFY(user.view().isVisible());
+        QVERIFY(user.window->minimumSizeHint().width() <= 1280 && user.window->minimumSizeHint().height() <= 680);
+    }
+
+    void welcomeSceneShowsWhatItsNotesSay() {
+        Plugins plugins;
+        const auto lostWhileSwinging = [&](const char* lane) {
+            Simulation run(test::inLane(loadScene(welcomeScene()), lane), plugins.engines());
+            const auto energy = [&] { return run.read("ball.kinetic_energy") / 40 + 9.81 * run.read("ball.position.y"); };
+            run.advanceTo(4);
+            const double before = energy();
+            run.advanceTo(run.endTime());
+            return before - energy();
+        };
+        CHECK_NEAR(lostWhileSwinging("Core"), 0, 0.01);
+        QVERIFY(lostWhileSwinging("Bullet") > 0.3);
+    }
+
+    void transportPlaysStepsAndScrubs() {
+        User user(test::sceneOf(fall, brief));
+        user.press(Qt::Key_Period);
+        user.settle();
+        QCOMPARE(user.text("clock"), "0.01 s / 1.00 s");
+        user.choose("speed", "Fastest");
+        user.press(Qt::Key_Space);
+        user.settle();
+        QCOMPARE(user.playback().time(), 1.0);
+        auto* timeline = user.find<Timeline>("timeline");
+        user.drag(timeline, {timeline->width() - 10, 10}, {qRound(timeline->xOf(0.4)), 10});
+        CHECK_NEAR(user.playback().lanes()[0].frame->bodies[0].position.y, 30 - 9.81 * 0.08, 1e-9);
+        CHECK_CONTAINS(user.find<QToolButton>("status:method")->text().toStdString(), "ode");
+        user.press(Qt::Key_R, Qt::ControlModifier);
+        QVERIFY(user.playback().isAtStart());
+    }
+
+    void comparingIsASwitch() {
+        User user(test::sceneOf(fall, brief));
+        const Scene alone = user.scene();
+        user.clickButton("Compare with Bullet");
+        user.settle();
+        QCOMPARE(user.playback().lanes().size(), 2U);
+        CHECK_CONTAINS(user.playback().lanes()[1].report.method, "Bullet");
+        user.clickButton("Compare with Bullet");
+        QVERIFY(user.scene() == alone);
+    }
+
+    void wrongFileLeavesTheDocumentAlone() {
+        const test::Folder folder;
+        User user(test::sceneOf(fall));
+        user.document().set("stone.mass", 5);
+        user.willAnswer(folder.write("wrong.joule", misspelt));
+        user.press(Qt::Key_O, Qt::ControlModifier);
+        CHECK_CONTAINS(user.text("notice:file"), "wrong.joule, line 2");
+        CHECK_CONTAINS(user.text("notice:file"), "velocity");
+        QCOMPARE(user.at("stone.mass").number(), 5.0);
+    }
+
+    void asksBeforeDiscarding() {
+        const test::Folder folder;
+        User user(test::sceneOf(fall));
+        user.document().set("stone.mass", 5);
+        user.willAnswer(QMessageBox::Cancel);
+        user.press(Qt::Key_Q, Qt::ControlModifier);
+        QVERIFY(user.window->isVisible() && user.document().isModified());
+
+        user.willAnswer(QMessageBox::Save);
+        user.willAnswer(folder.path() / "kept");
+        user.press(Qt::Key_N, Qt::ControlModifier);
+        QVERIFY(user.scene().objects.empty());
+        QCOMPARE(loadScene(folder.path() / "kept.joule").find("stone")->number("mass"), 5.0);
+        QCOMPARE(Files::recentFiles(), QStringList{pathText(folder.path() / "kept.joule")});
+    }
+
+    void fullDiskLosesNothing() {
+        const test::Folder folder;
+        const std::string before = writeScene(test::sceneOf(fall));
+        const std::filesystem::path file = folder.write("stone.joule", before);
+        User user;
+        QVERIFY(user.window->files().open(file));
+        user.document().set("stone.mass", 5);
+        {
+            const FullDisk full;
+            trigger(user, "file.save");
+        }
+        QTRY_VERIFY(!user.text("notice:file").empty());
+        CHECK_CONTAINS(user.text("notice:file"), "could not be saved");
+        CHECK_CONTAINS(user.text("notice:file"), "stone.joule");
+        QVERIFY(user.document().isModified());
+        QCOMPARE(readBytes(file), before);
+    }
+
+    void opensADroppedFile() {
+        const test::Folder folder;
+        User user;
+        QMimeData dragged;
+        dragged.setUrls({QUrl::fromLocalFile(pathText(folder.write("stone.joule", writeScene(test::sceneOf(fall)))))});
+        QDragEnterEvent enter({600, 300}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+        QDropEvent drop({600, 300}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(user.window->windowHandle(), &enter);
+        QCoreApplication::sendEvent(user.window->windowHandle(), &drop);
+        QTRY_VERIFY(user.document().find("stone") != nullptr);
+    }
+
+    void recoversWorkAfterAKill() {
+        namespace fs = std::filesystem;
+        const test::Folder folder;
+        const fs::path file = folder.write("stone.joule", writeScene(test::sceneOf(fall)));
+        const auto autosaves = [] { return userFolder() / "autosave"; };
+ const auto copies = [&] { return QDir(autosaves()).entryList({"*.joule"}).size(); };
+        {
+            User first;
+            first.window->files().open(file);
+            first.document().set("stone.mass", 5);
+            QTRY_COMPARE_WITH_TIMEOUT(copies(), 1, 30'000);
+            QCOMPARE(User().text("notice:recovery"), ""); // it is still running
+            fs::copy(autosaves(), folder.path() / "left");
+        }
+        QCOMPARE(copies(), 0);
+        // What a kill leaves: the same files, and no program that holds the lock.
+        for (const fs::path& left : fs::directory_iterator(folder.path() / "left")) {
+            if (left.extension() != ".lock") {
+                fs::copy(left, autosaves());
+            }
+        }
+        User second;
+        CHECK_CONTAINS(second.text("notice:recovery"), "stone.joule");
+        second.clickButton("Recover");
+        QCOMPARE(second.at("stone.mass").number(), 5.0);
+        QCOMPARE(loadScene(file).find("stone")->number("mass"), 1.0);
+        second.press(Qt::Key_S, Qt::ControlModifier);
+        QCOMPARE(loadScene(file).find("stone")->number("mass"), 5.0);
+        QCOMPARE(copies(), 0);
+    }
+
+    void exportsTheViewAndTheRun() {
+        const test::Folder folder;
+        User user(test::sceneOf(fall, brief));
+        user.willAnswer(folder.path() / "view.svg");
+        trigger(user, "export.view");
+        CHECK_CONTAINS(readBytes(folder.path() / "view.svg"), "<svg");
+
+        user.playback().setSpeed(10);
+        user.willAnswer(folder.path() / "film");
+        trigger(user, "export.frames");
+        QTRY_VERIFY_WITH_TIMEOUT(!user.text("notice:file").empty(), 60'000);
+        QCOMPARE(QDir(folder.path()).entryList({"film-*.png"}).size(), 4);
+        QVERIFY(QImage(pathText(folder.path() / "film-0000.png")) != QImage(pathText(folder.path() / "film-0003.png")));
+    }
+
+    void remembersLayoutAndColours() {
+        User user(Scene{});
+        user.window->findChild<QDockWidget*>("dock.objects")->toggleViewAction()->trigger();
+        trigger(user, "theme.dark");
+        QVERIFY(user.window->close());
+        QApplication::setPalette(QPalette(Qt::white));
+        const MainWindow next(user.plugins);
+        QVERIFY(next.findChild<QDockWidget*>("dock.objects")->isHidden());
+        QVERIFY(!next.findChild<QDockWidget*>("dock.palette")->isHidden());
+        QVERIFY(QApplication::palette().window().color().lightness() < 64);
+    }
+};
+
+QTEST_MAIN(MainWindowTest)
+#include "main_window_test.moc"
