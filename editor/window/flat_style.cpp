@@ -132,7 +132,8 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
         painter->fillRect(area.left(), area.bottom(), area.width(), 1, option->palette.mid());
     } else if (element == CE_MenuBarItem) {
         drawButton(*option, painter, true, false);
-        drawItemText(painter, area, Qt::AlignCenter | Qt::TextShowMnemonic, option->palette, option->state.testFlag(State_Enabled),
+        drawItemText(painter, area, Qt::AlignCenter | Qt::TextShowMnemonic, option->palette,
+                     option->state.testFlag(State_Enabled),
                      qstyleoption_cast<const QStyleOptionMenuItem*>(option)->text, QPalette::WindowText);
     } else if (element == CE_PushButtonLabel && is(widget, "primary") &&
                option->state.testFlag(State_Enabled)) {

@@ -40,14 +40,14 @@ void addThemes(QMenu& menu) {
     for (qsizetype i = 0; i < names.size(); ++i) {
         QAction* action = makeAction(group, "theme." + names[i], titles[i], {}, {}, [i, name = names[i]] {
             QSettings().setValue("theme", name);
-            applyTheme(static_cast<Theme>(i));
+            applyTheme(static_cast<ColourScheme>(i));
         });
         action->setCheckable(true);
         action->setChecked(i == chosen);
         group->addAction(action);
     }
     menu.addActions(group->actions());
-    applyTheme(static_cast<Theme>(chosen));
+    applyTheme(static_cast<ColourScheme>(chosen));
 }
 
 } // namespace

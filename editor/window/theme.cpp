@@ -37,13 +37,13 @@ QPalette paletteOf(bool dark) {
 
 } // namespace
 
-void applyTheme(Theme theme) {
+void applyTheme(ColourScheme theme) {
     // Asked once, since afterwards the palette is ours.
     static const bool systemIsDark = QApplication::palette().window().color().lightness() < 128;
     if (dynamic_cast<FlatStyle*>(QApplication::style()) == nullptr) {
         QApplication::setStyle(new FlatStyle);
     }
-    const QPalette palette = paletteOf(theme == Theme::System ? systemIsDark : theme == Theme::Dark);
+    const QPalette palette = paletteOf(theme == ColourScheme::System ? systemIsDark : theme == ColourScheme::Dark);
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);
 }

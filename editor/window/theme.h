@@ -4,10 +4,10 @@
 
 namespace joule::editor {
 
-enum class Theme : std::uint8_t { System, Light, Dark };
+enum class ColourScheme : std::uint8_t { System, Light, Dark };
 
 /// Sets the whole application's style and palette. `QPalette::BrightText` is the colour of errors,
 /// `PlaceholderText` that of secondary text, and `Mid` that of lines.
-void applyTheme(Theme theme);
+void applyTheme(ColourScheme theme);
 
 } // namespace joule::editor

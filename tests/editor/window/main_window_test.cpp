@@ -49,14 +49,17 @@ private slots:
         QVERIFY(user.scene() == loadScene(first.file));
         QVERIFY(user.document().file().empty());
         QVERIFY(user.view().isVisible());
-        QVERIFY(user.window->minimumSizeHint().width() <= 1280 && user.window->minimumSizeHint().height() <= 680);
+        QVERIFY(user.window->minimumSizeHint().width() <= 1280 &&
+                user.window->minimumSizeHint().height() <= 680);
     }
 
     void welcomeSceneShowsWhatItsNotesSay() {
         Plugins plugins;
         const auto lostWhileSwinging = [&](const char* lane) {
             Simulation run(test::inLane(loadScene(welcomeScene()), lane), plugins.engines());
-            const auto energy = [&] { return run.read("ball.kinetic_energy") / 40 + 9.81 * run.read("ball.position.y"); };
+            const auto energy = [&] {
+                return run.read("ball.kinetic_energy") / 40 + 9.81 * run.read("ball.position.y");
+            };
             run.advanceTo(4);
             const double before = energy();
             run.advanceTo(run.endTime());
@@ -143,7 +146,8 @@ private slots:
         const test::Folder folder;
         User user;
         QMimeData dragged;
-        dragged.setUrls({QUrl::fromLocalFile(pathText(folder.write("stone.joule", writeScene(test::sceneOf(fall)))))});
+        dragged.setUrls(
+            {QUrl::fromLocalFile(pathText(folder.write("stone.joule", writeScene(test::sceneOf(fall)))))});
         QDragEnterEvent enter({600, 300}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
         QDropEvent drop({600, 300}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
         QCoreApplication::sendEvent(user.window->windowHandle(), &enter);
@@ -156,7 +160,7 @@ private slots:
         const test::Folder folder;
         const fs::path file = folder.write("stone.joule", writeScene(test::sceneOf(fall)));
         const auto autosaves = [] { return userFolder() / "autosave"; };
- const auto copies = [&] { return QDir(autosaves()).entryList({"*.joule"}).size(); };
+        const auto copies = [&] { return QDir(autosaves()).entryList({"*.joule"}).size(); };
         {
             User first;
             first.window->files().open(file);
@@ -194,7 +198,8 @@ private slots:
         trigger(user, "export.frames");
         QTRY_VERIFY_WITH_TIMEOUT(!user.text("notice:file").empty(), 60'000);
         QCOMPARE(QDir(folder.path()).entryList({"film-*.png"}).size(), 4);
-        QVERIFY(QImage(pathText(folder.path() / "film-0000.png")) != QImage(pathText(folder.path() / "film-0003.png")));
+        QVERIFY(QImage(pathText(folder.path() / "film-0000.png")) !=
+                QImage(pathText(folder.path() / "film-0003.png")));
     }
 
     void remembersLayoutAndColours() {
