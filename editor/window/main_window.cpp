@@ -43,6 +43,7 @@ MainWindow::MainWindow(Plugins& plugins)
     makeEditMenu();
     makeViewMenu();
     makeRunMenu();
+    makeToolsMenu();
     makeExamplesMenu();
     makeActivitiesMenu();
     makeHelpMenu();
@@ -77,8 +78,7 @@ MainWindow::MainWindow(Plugins& plugins)
     if (!restoreGeometry(settings.value("geometry").toByteArray())) {
         resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
     }
-    workspace_->restoreState(settings.value("panels").toByteArray());
-    workspace_->setPanelsMovable(false);
+    workspace_->restoreArrangement(settings.value("panels").toByteArray());
     action("file.back")->setEnabled(false);
     showStartPage(true);
     showPluginProblems();

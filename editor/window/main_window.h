@@ -45,6 +45,9 @@ private:
     void makeEditMenu();
     void makeViewMenu();
     void makeRunMenu();
+    void makeToolsMenu();
+    template <class Dialog>
+    void showDialog();
     void makeExamplesMenu();
     void makeActivitiesMenu();
     void makeHelpMenu();

@@ -4,6 +4,7 @@
 #include "editor/panels/labels.h"
 #include "editor/panels/object_tree.h"
 #include "editor/panels/transport_bar.h"
+#include "editor/tuning/tuning_dialog.h"
 #include "editor/viewport/icons.h"
 #include "editor/viewport/scene_view.h"
 #include "editor/window/edit_actions.h"
@@ -200,6 +201,26 @@ void MainWindow::makeRunMenu() {
     menu->addActions(workspace_->transport().actions());
     menu->addSeparator();
     menu->addAction(makeCompareAction(document_, playback_.engines(), this));
+}
+
+/// It is kept between uses, with its results.
+template <class Dialog>
+void MainWindow::showDialog() {
+    auto* dialog = findChild<Dialog*>();
+    if (dialog == nullptr) {
+        dialog = new Dialog(document_, playback_, this);
+    }
+    dialog->show();
+    dialog->raise();
+    dialog->activateWindow();
+}
+
+void MainWindow::makeToolsMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&Tools"));
+    sceneMenus_ << menu;
+    menu->addActions({
+        makeAction(this, "tools.tune", tr("&Tune a Controller…"), "tune", {}, [this] { showDialog<TuningDialog>(); }),
+    });
 }
 
 void MainWindow::makeExamplesMenu() {

@@ -7,14 +7,13 @@
 #include "editor/window/examples.h"
 
 #include <QAction>
+#include <QBoxLayout>
 #include <QFileInfo>
-#include <QGridLayout>
 #include <QLabel>
 #include <QPainter>
 #include <QPainterPath>
 #include <QPushButton>
 #include <QScrollArea>
-#include <QTimer>
 #include <QToolButton>
 
 namespace joule::editor {
@@ -22,12 +21,13 @@ namespace {
 
 constexpr QSize pictureSize{176, 110};
 constexpr int gap = 12;
+constexpr int margin = 24;
 constexpr int sideWidth = 270;
 
 /// An example's picture and title. The picture is drawn only once the card comes into view.
 class Card : public QAbstractButton {
 public:
-    explicit Card(const Example& example) : file_(example.file) {
+    Card(const Example& example, QThreadPool& pool) : pool_(pool), file_(example.file) {
         setText(example.title);
         setObjectName("example:" + pathText(example.file.stem()));
         setFixedSize(pictureSize.width(), pictureSize.height() + 2 * fontMetrics().lineSpacing() + gap);
@@ -40,7 +40,7 @@ protected:
         const bool dark = palette().window().color().lightness() < 128;
         if (drawnDark_ != dark) {
             drawnDark_ = dark;
-            QTimer::singleShot(0, this, [this] { draw(); });
+            draw(dark);
         }
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
@@ -58,57 +58,86 @@ protected:
     }
 
 private:
-    void draw() {
-        try {
-            picture_ = thumbnail(loadScene(file_), pictureSize, *drawnDark_, devicePixelRatio());
-        } catch (const InputError& error) {
-            setToolTip(plainTip(toText(error.what())));
-        }
-        update();
+    void draw(bool dark) {
+        pool_.start([this, dark, file = file_, ratio = devicePixelRatio()] {
+            QImage picture;
+            try {
+                picture = thumbnail(loadScene(file), pictureSize, dark, ratio);
+            } catch (const std::runtime_error&) {
+                return; // opening it will say what is wrong
+            }
+            QMetaObject::invokeMethod(this, [this, picture] {
+                picture_ = picture;
+                update();
+            }, Qt::QueuedConnection);
+        });
     }
 
+    QThreadPool& pool_;
     std::filesystem::path file_;
     QImage picture_;
     std::optional<bool> drawnDark_;
 };
 
-/// Cards in as many columns as fit.
-class Shelf : public QWidget {
+/// Cards in as many columns as fit, under their chapters' headings. Short chapters share a row.
+class Gallery : public QWidget {
 public:
-    Shelf() { setMinimumWidth(pictureSize.width()); }
+    Gallery() {
+        setMinimumWidth(pictureSize.width() + 2 * margin);
+        setBackgroundRole(QPalette::Base);
+    }
+
+    void add(QWidget* heading, const QList<QWidget*>& cards) {
+        shelves_.emplace_back(heading, cards);
+        for (QWidget* widget : cards + QList{heading}) {
+            widget->setParent(this);
+        }
+    }
 
 protected:
     void resizeEvent(QResizeEvent* /*event*/) override {
-        const int columns = std::max(1, (width() + gap) / (pictureSize.width() + gap));
+        constexpr int pitch = pictureSize.width() + gap;
+        const int columns = std::max(1, (width() - 2 * margin + gap) / pitch);
+        int column = 0;
+        int top = margin;
         int bottom = 0;
-        for (int index = 0; QWidget* card : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
-            card->move(index % columns * (card->width() + gap), index / columns * (card->height() + gap));
-            bottom = card->geometry().bottom();
-            ++index;
+        for (const auto& [heading, cards] : shelves_) {
+            const int count = static_cast<int>(cards.size());
+            if (column > 0 && column + count > columns) {
+                column = 0;
+                top = bottom + margin;
+            }
+            heading->setGeometry(margin + column * pitch, top, std::min(count, columns) * pitch, heading->sizeHint().height());
+            for (int i = 0; i < count; ++i) {
+                cards[i]->move(heading->x() + i % columns * pitch,
+                               heading->geometry().bottom() + gap / 2 + i / columns * (cards[i]->height() + gap));
+            }
+            bottom = cards.back()->geometry().bottom();
+            column += count;
         }
-        setFixedHeight(bottom + 2 * gap);
+        setMinimumHeight(bottom + margin);
     }
+
+private:
+    std::vector<std::pair<QWidget*, QList<QWidget*>>> shelves_;
 };
 
 } // namespace
 
 StartPage::StartPage(const QList<QAction*>& ways, QWidget* parent)
-    : QWidget(parent), recent_(new QVBoxLayout), gallery_(new QVBoxLayout) {
-    auto* shelves = new QWidget;
-    shelves->setLayout(gallery_);
-    shelves->setBackgroundRole(QPalette::Base);
-    gallery_->setContentsMargins(28, 24, 16, 0);
-    auto* scroller = new QScrollArea;
-    scroller->setWidget(shelves);
-    scroller->setWidgetResizable(true);
-    scroller->setFrameShape(QFrame::NoFrame);
+    : QWidget(parent), recent_(new QVBoxLayout), scroller_(new QScrollArea) {
+    painters_.setMaxThreadCount(1);
+    scroller_->setWidgetResizable(true);
+    scroller_->setFrameShape(QFrame::NoFrame);
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
     layout->addWidget(makeSide(ways));
-    layout->addWidget(scroller, 1);
+    layout->addWidget(scroller_, 1);
 }
+
+StartPage::~StartPage() { painters_.clear(); }
 
 QWidget* StartPage::makeSide(const QList<QAction*>& ways) {
     auto* logo = new QLabel;
@@ -161,23 +190,23 @@ void StartPage::setRecentFiles(const QStringList& files) {
 }
 
 void StartPage::showEvent(QShowEvent* /*event*/) {
-    if (gallery_->isEmpty()) {
+    if (scroller_->widget() == nullptr) {
         listExamples();
     }
 }
 
 void StartPage::listExamples() {
+    auto* gallery = new Gallery;
     for (const Chapter& chapter : exampleChapters()) {
-        gallery_->addWidget(headingLabel(chapter.title, 1.3));
-        auto* shelf = new Shelf;
+        QList<QWidget*> cards;
         for (const Example& example : chapter.examples) {
-            auto* card = new Card(example);
-            card->setParent(shelf);
+            auto* card = new Card(example, painters_);
             connect(card, &Card::clicked, this, [this, file = example.file] { emit chosen(file); });
+            cards << card;
         }
-        gallery_->addWidget(shelf);
+        gallery->add(headingLabel(chapter.title, 1.15), cards);
     }
-    gallery_->addStretch(1);
+    scroller_->setWidget(gallery);
 }
 
 } // namespace joule::editor

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <QThreadPool>
 #include <QWidget>
 
 #include <filesystem>
 
+class QScrollArea;
 class QVBoxLayout;
 
 namespace joule::editor {
@@ -15,6 +17,7 @@ class StartPage : public QWidget {
 public:
     /// The actions become its buttons; the first is the main one.
     explicit StartPage(const QList<QAction*>& ways, QWidget* parent = nullptr);
+    ~StartPage() override;
 
     void setRecentFiles(const QStringList& files);
 
@@ -29,7 +32,9 @@ private:
     void listExamples();
 
     QVBoxLayout* recent_;
-    QVBoxLayout* gallery_;
+    QScrollArea* scroller_;
+    /// It waits for its thread before the cards go.
+    QThreadPool painters_;
 };
 
 } // namespace joule::editor

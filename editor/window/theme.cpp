@@ -43,7 +43,8 @@ void applyTheme(ColourScheme theme) {
     if (dynamic_cast<FlatStyle*>(QApplication::style()) == nullptr) {
         QApplication::setStyle(new FlatStyle);
     }
-    const QPalette palette = paletteOf(theme == ColourScheme::System ? systemIsDark : theme == ColourScheme::Dark);
+    const QPalette palette =
+        paletteOf(theme == ColourScheme::System ? systemIsDark : theme == ColourScheme::Dark);
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);
 }

@@ -96,10 +96,28 @@ void Workspace::resetLayout() {
     place(Qt::LeftDockWidgetArea, {"objects"});
     place(Qt::RightDockWidgetArea, {"inspector", "notes", "lanes"});
     place(Qt::BottomDockWidgetArea, {"charts", "scorecard"});
-    resizeDocks({dock("palette"), dock("inspector")},
-                {dock("palette")->widget()->sizeHint().width(), inspector_->sizeHint().width()},
-                Qt::Horizontal);
-    resizeDocks({dock("palette"), dock("objects"), dock("charts")}, {430, 190, 245}, Qt::Vertical);
+    if (isVisible()) {
+        sizePanels();
+    }
+}
+
+/// It needs the window's real size, which is known only once it shows.
+void Workspace::sizePanels() {
+    panelsAreSized_ = true;
+    const int left = dock("palette")->widget()->sizeHint().width();
+    resizeDocks({dock("palette"), dock("objects"), dock("inspector")}, {left, left, inspector_->sizeHint().width()}, Qt::Horizontal);
+    resizeDocks({dock("palette"), dock("objects"), dock("charts")}, {height() * 2 / 3, height() / 4, height() * 35 / 100}, Qt::Vertical);
+}
+
+void Workspace::showEvent(QShowEvent* /*event*/) {
+    if (!panelsAreSized_) {
+        sizePanels();
+    }
+}
+
+void Workspace::restoreArrangement(const QByteArray& arrangement) {
+    panelsAreSized_ = restoreState(arrangement);
+    setPanelsMovable(false);
 }
 
 void Workspace::setPanelsMovable(bool movable) {
@@ -160,7 +178,7 @@ void Workspace::showMethod() {
     bool warns = false;
     for (const LaneView& lane : lanes) {
         const QString reason = lane.report.reason.empty() ? QString() : ": " + toText(lane.report.reason);
-        details << toText(lane.error.empty() ? lane.report.method : lane.error) + reason;
+        details << (lane.error.empty() && !lane.report.method.empty() ? tr("Solved by %1").arg(toText(lane.report.method)) + reason : toText(lane.error));
         for (const std::string& warning : lane.report.warnings) {
             details << toText(warning);
         }

@@ -35,11 +35,16 @@ public:
     void setPanelsMovable(bool movable);
     /// For a class: only the view, the transport and the charts.
     void setPresenting(bool presenting);
-    /// What `restoreState` takes.
     QByteArray arrangement() const;
+    /// One that `arrangement` gave; anything else leaves the usual layout.
+    void restoreArrangement(const QByteArray& arrangement);
     const QList<QDockWidget*>& docks() const { return docks_; }
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
+    void sizePanels();
     void addPanel(const QString& name, const QString& title, QWidget* panel);
     QDockWidget* dock(const QString& name) const;
     void makeStatusBar();
@@ -57,6 +62,7 @@ private:
     QToolButton* method_;
     QList<QDockWidget*> docks_;
     QByteArray beforePresenting_;
+    bool panelsAreSized_ = false;
 };
 
 } // namespace joule::editor

@@ -105,6 +105,12 @@ void Field::addLabel() {
     add(label);
 }
 
+void Field::addUnit(const QString& symbol) {
+    QLabel* label = mutedLabel(symbol);
+    label->setMinimumWidth(fontMetrics().horizontalAdvance("rad/s") + 1); // so that the parts form columns
+    add(label);
+}
+
 void Field::add(QWidget* widget, int stretch) { editors_->addWidget(widget, stretch); }
 
 QLineEdit* Field::addLine(const std::string& name, const std::function<void(const QString&)>& entered) {

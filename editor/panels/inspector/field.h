@@ -43,6 +43,8 @@ protected:
     const Value& orDefault(const Value& given) const { return given.isNull() ? property().fallback : given; }
 
     void addLabel();
+    /// After the parts of a vector, which have no room for it.
+    void addUnit(const QString& symbol);
     void add(QWidget* widget, int stretch = 0);
     /// `entered` is called with the text once the user has changed it and moves on.
     QLineEdit* addLine(const std::string& name, const std::function<void(const QString&)>& entered);

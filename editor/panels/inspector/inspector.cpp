@@ -98,7 +98,7 @@ QWidget* Inspector::makeHeader() {
     return header;
 }
 
-QSize Inspector::sizeHint() const { return {fontMetrics().averageCharWidth() * 48, 400}; }
+QSize Inspector::sizeHint() const { return {fontMetrics().averageCharWidth() * 52, 400}; }
 
 void Inspector::showPage(Page page) {
     if (page == Page::World || page == Page::Solver) {

@@ -2,7 +2,6 @@
 #include "editor/panels/labels.h"
 
 #include <QComboBox>
-#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 
@@ -98,8 +97,8 @@ public:
             lines_.push_back(
                 addLine(name, [this, i](const QString& text) { enter(i, quantityValue(text, unitOf(i))); }));
         }
-        if (isVector() && !row().unit.symbol().isEmpty()) {
-            add(mutedLabel(row().unit.symbol()));
+        if (isVector()) {
+ addUnit(row().unit.symbol());
         }
     }
 
@@ -155,7 +154,7 @@ public:
             lines_.push_back(addLine(row().path + "." + axisNames[static_cast<std::size_t>(axis)],
                                      [this, axis](const QString& text) { enter(axis, text); }));
         }
-        add(mutedLabel(degrees().symbol()));
+        addUnit(degrees().symbol());
         setToolTip(plainTip(tr("Turns about the world's x, then y, then z.")));
     }
 

@@ -192,7 +192,7 @@ private slots:
         User user(test::sceneOf(bodies));
         user.select("b");
         user.type("inspector:name", "a.b");
-        CHECK_CONTAINS(user.text("inspector:about"), ".");
+        CHECK_CONTAINS(user.text("inspector:about"), "dot");
         QVERIFY(user.document().find("b") != nullptr);
         user.press(Qt::Key_F2);
         QTest::keyClicks(user.window->focusWidget(), "<b>door");

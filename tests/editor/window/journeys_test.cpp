@@ -61,7 +61,8 @@ public:
             break;
         case 7:
             if (!user_.scene().objects.empty()) {
-                user_.select(anyOf(user_.scene().objects).id, below(3) == 0 ? Qt::ControlModifier : Qt::NoModifier);
+                user_.select(anyOf(user_.scene().objects).id,
+                             below(3) == 0 ? Qt::ControlModifier : Qt::NoModifier);
             }
             break;
         case 8:
@@ -81,7 +82,8 @@ private:
 
     template <class List>
     typename List::value_type anyOf(const List& list) {
-        return *std::next(list.begin(), static_cast<std::ptrdiff_t>(below(static_cast<std::size_t>(list.size()))));
+        return *std::next(list.begin(),
+                          static_cast<std::ptrdiff_t>(below(static_cast<std::size_t>(list.size()))));
     }
 
     template <class Widget>
@@ -92,7 +94,9 @@ private:
     }
 
     QPoint in(const QWidget& widget) {
-        const auto upTo = [&](int size) { return 1 + static_cast<int>(below(static_cast<std::size_t>(size - 1))); };
+        const auto upTo = [&](int size) {
+            return 1 + static_cast<int>(below(static_cast<std::size_t>(size - 1)));
+        };
         return QPoint{upTo(widget.width()), upTo(widget.height())};
     }
 
@@ -105,8 +109,9 @@ private:
         constexpr auto control = Qt::ControlModifier;
         const QKeyCombination key = anyOf(std::vector<QKeyCombination>{
             Qt::Key_Space, Qt::Key_Space, Qt::Key_Period, Qt::Key_Comma, Qt::Key_Delete, Qt::Key_Escape,
-            Qt::Key_BracketRight, control | Qt::Key_Z, control | Qt::Key_Y, control | Qt::Key_D, control | Qt::Key_C,
-            control | Qt::Key_V, control | Qt::Key_B, control | Qt::Key_R, control | Qt::Key_A});
+            Qt::Key_BracketRight, control | Qt::Key_Z, control | Qt::Key_Y, control | Qt::Key_D,
+            control | Qt::Key_C, control | Qt::Key_V, control | Qt::Key_B, control | Qt::Key_R,
+            control | Qt::Key_A});
         user_.view().setFocus();
         user_.press(key.key(), key.keyboardModifiers());
         if (below(8) == 0) {
@@ -115,7 +120,8 @@ private:
     }
 
     void fillField() {
-        const QStringList entries{"", "0", "-1", "0.5", "2", "3 kg", "20 cm", "nan", "ball1", "<b>", "uniform(1, 2)"};
+        const QStringList entries{"",    "0",     "-1",  "0.5",          "2", "3 kg", "20 cm",
+                                  "nan", "ball1", "<b>", "uniform(1, 2)"};
         if (const auto fields = visible<QLineEdit>("^[a-z]"); !fields.isEmpty()) {
             const QString name = anyOf(fields)->objectName();
             user_.type(name, anyOf(entries));
@@ -123,7 +129,8 @@ private:
     }
 
     void workInspector() {
-        if (const auto buttons = visible<QAbstractButton>("(:add|:remove|:clear)$|^value:"); !buttons.isEmpty()) {
+        if (const auto buttons = visible<QAbstractButton>("(:add|:remove|:clear)$|^value:");
+            !buttons.isEmpty()) {
             user_.click(anyOf(buttons));
         }
         if (const auto forms = visible<QComboBox>(":form$"); !forms.isEmpty()) {
@@ -152,7 +159,8 @@ private slots:
         User user;
         stackSixBoxes(user);
         for (int box = 0; box < 6; ++box) {
-            CHECK_NEAR(user.at("box" + std::to_string(box + 1) + ".position.y").number(), 0.25 + 0.5 * box, 1e-12);
+            CHECK_NEAR(user.at("box" + std::to_string(box + 1) + ".position.y").number(), 0.25 + 0.5 * box,
+                       1e-12);
         }
         user.clickButton("Compare with Bullet");
         runToTheEnd(user);
@@ -222,7 +230,8 @@ private slots:
         QCOMPARE(balls.size(), 500U);
         // All start at one speed; in Maxwell's distribution for a plane 1 − 1/e of them are slower.
         const double speed = user.scene().find("gas1")->range("speed").low;
-        const auto slower = std::ranges::count_if(balls, [&](const BodyFrame& ball) { return glm::length(ball.velocity) < speed; });
+        const auto slower = std::ranges::count_if(
+            balls, [&](const BodyFrame& ball) { return glm::length(ball.velocity) < speed; });
         CHECK_NEAR(static_cast<double>(slower) / 500, 1 - std::exp(-1), 0.06);
     }
 
@@ -248,7 +257,8 @@ private slots:
     void monkeyLeavesAValidSceneThatUndoesToNothing() {
         for (unsigned seed = 1; seed <= 4; ++seed) {
             User user(Scene{});
-            Monkey monkey(user, seed + static_cast<unsigned>(qEnvironmentVariableIntValue("JOULE_MONKEY_SEED")));
+            Monkey monkey(user,
+                          seed + static_cast<unsigned>(qEnvironmentVariableIntValue("JOULE_MONKEY_SEED")));
             for (int action = 0; action < 120; ++action) {
                 monkey.act();
             }

@@ -55,18 +55,11 @@ private slots:
 
     void welcomeSceneShowsWhatItsNotesSay() {
         Plugins plugins;
-        const auto lostWhileSwinging = [&](const char* lane) {
-            Simulation run(test::inLane(loadScene(welcomeScene()), lane), plugins.engines());
-            const auto energy = [&] {
-                return run.read("ball.kinetic_energy") / 40 + 9.81 * run.read("ball.position.y");
-            };
-            run.advanceTo(4);
-            const double before = energy();
-            run.advanceTo(run.endTime());
-            return before - energy();
+        const auto topOfTower = [&](const char* lane) {
+            return test::endValue(test::inLane(loadScene(welcomeScene()), lane), "tower_13.position.y", plugins.engines());
         };
-        CHECK_NEAR(lostWhileSwinging("Core"), 0, 0.01);
-        QVERIFY(lostWhileSwinging("Bullet") > 0.3);
+        CHECK_NEAR(topOfTower("Core"), 12.5 * 0.3, 1e-3);
+        QVERIFY(topOfTower("Bullet") < 1);
     }
 
     void transportPlaysStepsAndScrubs() {
