@@ -219,7 +219,8 @@ void MainWindow::makeToolsMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Tools"));
     sceneMenus_ << menu;
     menu->addActions({
-        makeAction(this, "tools.tune", tr("&Tune a Controller…"), "tune", {}, [this] { showDialog<TuningDialog>(); }),
+        makeAction(this, "tools.tune", tr("&Tune a Controller…"), "tune", {},
+                   [this] { showDialog<TuningDialog>(); }),
     });
 }
 

@@ -66,10 +66,13 @@ private:
             } catch (const std::runtime_error&) {
                 return; // opening it will say what is wrong
             }
-            QMetaObject::invokeMethod(this, [this, picture] {
-                picture_ = picture;
-                update();
-            }, Qt::QueuedConnection);
+            QMetaObject::invokeMethod(
+                this,
+                [this, picture] {
+                    picture_ = picture;
+                    update();
+                },
+                Qt::QueuedConnection);
         });
     }
 
@@ -107,10 +110,12 @@ protected:
                 column = 0;
                 top = bottom + margin;
             }
-            heading->setGeometry(margin + column * pitch, top, std::min(count, columns) * pitch, heading->sizeHint().height());
+            heading->setGeometry(margin + column * pitch, top, std::min(count, columns) * pitch,
+                                 heading->sizeHint().height());
             for (int i = 0; i < count; ++i) {
                 cards[i]->move(heading->x() + i % columns * pitch,
-                               heading->geometry().bottom() + gap / 2 + i / columns * (cards[i]->height() + gap));
+                               heading->geometry().bottom() + gap / 2 +
+                                   i / columns * (cards[i]->height() + gap));
             }
             bottom = cards.back()->geometry().bottom();
             column += count;

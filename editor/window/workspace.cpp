@@ -105,8 +105,10 @@ void Workspace::resetLayout() {
 void Workspace::sizePanels() {
     panelsAreSized_ = true;
     const int left = dock("palette")->widget()->sizeHint().width();
-    resizeDocks({dock("palette"), dock("objects"), dock("inspector")}, {left, left, inspector_->sizeHint().width()}, Qt::Horizontal);
-    resizeDocks({dock("palette"), dock("objects"), dock("charts")}, {height() * 2 / 3, height() / 4, height() * 35 / 100}, Qt::Vertical);
+    resizeDocks({dock("palette"), dock("objects"), dock("inspector")},
+                {left, left, inspector_->sizeHint().width()}, Qt::Horizontal);
+    resizeDocks({dock("palette"), dock("objects"), dock("charts")},
+                {height() * 2 / 3, height() / 4, height() * 35 / 100}, Qt::Vertical);
 }
 
 void Workspace::showEvent(QShowEvent* /*event*/) {
@@ -178,7 +180,9 @@ void Workspace::showMethod() {
     bool warns = false;
     for (const LaneView& lane : lanes) {
         const QString reason = lane.report.reason.empty() ? QString() : ": " + toText(lane.report.reason);
-        details << (lane.error.empty() && !lane.report.method.empty() ? tr("Solved by %1").arg(toText(lane.report.method)) + reason : toText(lane.error));
+        details << (lane.error.empty() && !lane.report.method.empty()
+                        ? tr("Solved by %1").arg(toText(lane.report.method)) + reason
+                        : toText(lane.error));
         for (const std::string& warning : lane.report.warnings) {
             details << toText(warning);
         }

@@ -98,7 +98,7 @@ public:
                 addLine(name, [this, i](const QString& text) { enter(i, quantityValue(text, unitOf(i))); }));
         }
         if (isVector()) {
- addUnit(row().unit.symbol());
+            addUnit(row().unit.symbol());
         }
     }
 

@@ -56,7 +56,8 @@ private slots:
     void welcomeSceneShowsWhatItsNotesSay() {
         Plugins plugins;
         const auto topOfTower = [&](const char* lane) {
-            return test::endValue(test::inLane(loadScene(welcomeScene()), lane), "tower_13.position.y", plugins.engines());
+            return test::endValue(test::inLane(loadScene(welcomeScene()), lane), "tower_13.position.y",
+                                  plugins.engines());
         };
         CHECK_NEAR(topOfTower("Core"), 12.5 * 0.3, 1e-3);
         QVERIFY(topOfTower("Bullet") < 1);

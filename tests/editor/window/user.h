@@ -131,7 +131,8 @@ public:
         QTest::mouseClick(combo, Qt::LeftButton);
         combo->view()->setCurrentIndex(combo->model()->index(combo->findText(item), 0));
         QTest::keyClick(combo->view(), Qt::Key_Return);
- require(QTest::qWaitFor([] { return QApplication::activePopupWidget() == nullptr; }), "a closed list");
+        require(QTest::qWaitFor([] { return QApplication::activePopupWidget() == nullptr; }),
+                "a closed list");
         done();
     }
 
