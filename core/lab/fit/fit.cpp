@@ -63,7 +63,8 @@ private:
         VectorXd means(count);
         for (Eigen::Index i = 0; i < count; ++i) {
             Lag& lag = lags[static_cast<std::size_t>(i)];
-            lag = {.timeConstant = std::clamp(lag.timeConstant, spacing_ / 100, 1000 * span_),
+            // The plant may all but integrate. A disturbance that did so would soak up any drift.
+            lag = {.timeConstant = std::clamp(lag.timeConstant, spacing_ / 100, (i == 0 ? 1000 : 2) * span_),
                    .delay = std::clamp(lag.delay, 0.0, span_)};
             responses.col(i) = asVector(respond(lag, inputs_[static_cast<std::size_t>(i)], output.times));
             means[i] = responses.col(i).mean();
@@ -173,23 +174,31 @@ private:
     const Cancelled& cancelled_;
 };
 
-std::optional<PlantFit> fitFromRest(const PlantLog& log, double restInput, const Cancelled& cancelled) {
+std::optional<PlantFit> fitFromRest(const PlantLog& log, double restInput, double restDisturbance,
+                                    const Cancelled& cancelled) {
     std::vector<Series> inputs{changesOf(log.input, restInput)};
     if (inputs[0].times.empty() || inputs[0].times.front() >= log.output.times.back()) {
         return std::nullopt;
     }
     if (!log.disturbance.times.empty()) {
-        inputs.push_back(changesOf(log.disturbance, log.disturbance.values.front()));
+        inputs.push_back(changesOf(log.disturbance, restDisturbance));
     }
     const Trial best = Fitter(std::move(inputs), log.output, cancelled).fit();
     PlantFit fit{.process = best.lags.front(),
                  .disturbance = best.lags.size() > 1 ? std::optional(best.lags.back()) : std::nullopt,
                  .restInput = restInput,
+                 .restDisturbance = restDisturbance,
                  .restOutput = best.offset,
                  .rms = std::sqrt(best.cost / static_cast<double>(best.residuals.size())),
                  .modelled = log.output.values};
     Eigen::Map<VectorXd>(fit.modelled.data(), best.residuals.size()) -= best.residuals;
     return fit;
+}
+
+/// As it is in the first row, or off.
+std::vector<double> possibleRests(const Series& input) {
+    return input.values.empty() || input.values.front() == 0 ? std::vector<double>{0}
+                                                             : std::vector<double>{input.values.front(), 0};
 }
 
 void addWarnings(const PlantLog& log, PlantFit& fit) {
@@ -208,9 +217,12 @@ void addWarnings(const PlantLog& log, PlantFit& fit) {
                                            "the columns, or name a disturbance",
                                            100 * (1 - share * share)));
     }
-    if (fit.disturbance && changesOf(log.disturbance, log.disturbance.values.front()).times.empty()) {
+    if (fit.disturbance && changesOf(log.disturbance, fit.restDisturbance).times.empty()) {
         fit.disturbance.reset();
         fit.warnings.emplace_back("the disturbance never changes, so its effect is unknown");
+    } else if (fit.disturbance && fit.disturbance->timeConstant > watched) {
+        fit.warnings.emplace_back(
+            "the disturbance's effect is slower than the log is long, so it may only stand in for a drift");
     }
 }
 
@@ -226,11 +238,13 @@ PlantFit fitPlant(const PlantLog& log, const Cancelled& cancelled) {
         throw InputError("the output never changes, so there is nothing to fit");
     }
     // A logger often starts at the moment of switching on. That has to fit clearly better to be believed.
-    std::optional<PlantFit> fit = fitFromRest(log, log.input.values.front(), cancelled);
-    if (log.input.values.front() != 0) {
-        if (auto fromOff = fitFromRest(log, 0, cancelled);
-            fromOff && (!fit || fromOff->rms < 0.9 * fit->rms)) {
-            fit = std::move(fromOff);
+    std::optional<PlantFit> fit;
+    for (const double restDisturbance : possibleRests(log.disturbance)) {
+        for (const double restInput : possibleRests(log.input)) {
+            auto other = fitFromRest(log, restInput, restDisturbance, cancelled);
+            if (other && (!fit || other->rms < 0.9 * fit->rms)) {
+                fit = std::move(other);
+            }
         }
     }
     if (!fit) {

@@ -17,6 +17,7 @@ struct PlantFit {
     std::optional<Lag> disturbance{};
     /// Where the plant rested before the log began.
     double restInput = 0;
+    double restDisturbance = 0;
     double restOutput = 0;
     /// Of the log minus the model, in the output's unit.
     double rms = 0;
@@ -34,7 +35,7 @@ PlantFit fitPlant(const PlantLog& log, const Cancelled& cancelled = [] { return 
 Chart fitChart(const PlantLog& log, const PlantFit& fit);
 
 /// Adds the model as a `process` in a loop with a `pid`, whose limits are the log's and whose setpoint steps.
-/// In an empty scene it also sets a duration and a step that suit them. Gives the process's id.
+/// In an empty scene it also sets a duration, a step and a plot that suit them. Gives the process's id.
 std::string addFittedLoop(Scene& scene, const PlantLog& log, const PlantFit& fit);
 
 } // namespace joule

@@ -55,6 +55,7 @@ std::string addFittedLoop(Scene& scene, const PlantLog& log, const PlantFit& fit
     std::string process = unusedId(scene, "process");
     const std::string pid = unusedId(scene, "pid");
     if (scene.objects.empty()) {
+        setPath(scene, "plots", Value::List{Value::Map{{"kind", "pid"}, {"controller", pid}}});
         setPath(scene, "duration", toDigits(8 * (closedLoopTime + delay), 2));
         setPath(scene, "dt", toDigits((closedLoopTime + delay) / 200, 1));
     }

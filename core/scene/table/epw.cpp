@@ -124,8 +124,8 @@ private:
             }
             // The years of a typical year mean nothing, and a 29 February counts only where it is written.
             midnight += first > 0 ? secondsADay * daysIgnoringYears(stamps_[first - 1], stamp) : 0;
-            while (end < stamps_.size() && stamps_[end].day == stamp.day &&
-                   stamps_[end].clock == stamp.clock) {
+            while (end < stamps_.size() && stamps_[end].month == stamp.month &&
+                   stamps_[end].day == stamp.day && stamps_[end].clock == stamp.clock) {
                 ++end;
             }
             // Rows of one hour share it evenly, and the last ends it.

@@ -3,7 +3,6 @@
 #include "core/scene/table/cell.h"
 #include "core/scene/table/words.h"
 
-#include <cstdlib>
 #include <optional>
 #include <tuple>
 
@@ -11,7 +10,7 @@ namespace joule::table {
 namespace {
 
 /// Rows further above the data are not taken for its header.
-constexpr std::size_t tallestHeader = 6;
+constexpr std::ptrdiff_t tallestHeader = 6;
 
 /// Rows of text, and the rows of data that follow them.
 struct Block {
@@ -45,6 +44,11 @@ private:
         const std::string_view first = grid_.cell(row, 0);
         return (first.starts_with('#') && !isMissing(first)) || first.starts_with("//") ||
                first.starts_with("```");
+    }
+    bool isRule(const Row& row) const {
+        return std::ranges::all_of(grid_.cells(row), [](std::string_view cell) {
+            return cell.find_first_not_of("-=:+") == std::string_view::npos;
+        });
     }
     bool holdsValue(const Row& row) const {
         return std::ranges::any_of(grid_.cells(row),
@@ -104,7 +108,7 @@ private:
     /// Rows of text within a table stay, for its reader to judge; notes and repeated headers go.
     void keepAsRows(Block& block, const std::vector<Row>& text, bool atEnd) const {
         for (const Row& row : text) {
-            if (atEnd && row.line > block.body.back().line + 1) {
+            if (atEnd && row.line > block.body.back().line + 1 && !fitsWith(row, block.body.back())) {
                 return;
             }
             if (filled(row) > 1 && !isComment(row) && !isRepeatOf(row, block.head)) {
@@ -117,12 +121,15 @@ private:
         std::vector<Block> found;
         std::vector<Row> text;
         for (const Row& row : grid_.rows()) {
+            if (isRule(row)) {
+                continue;
+            }
             if (isComment(row) || !holdsValue(row)) {
                 text.push_back(row);
                 continue;
             }
             if (found.empty() || (!text.empty() && startsTable(found.back(), text, row))) {
-                found.push_back(newBlock(text));
+                found.push_back(newBlock(text, row));
             } else {
                 keepAsRows(found.back(), text, false);
             }
@@ -139,9 +146,31 @@ private:
         return found;
     }
 
-    static Block newBlock(const std::vector<Row>& text) {
-        return {.head = {text.end() - static_cast<std::ptrdiff_t>(std::min(text.size(), tallestHeader)),
-                         text.end()}};
+    /// Whether a row without a number belongs with a row of data, as "floor,ground," does with
+    /// "bob,ball,0.5".
+    bool fitsWith(const Row& text, const Row& data) const {
+        for (std::size_t c = 0; c < text.count; ++c) {
+            if (kind(text, c) == CellKind::Text && isValue(kind(data, c))) {
+                return false;
+            }
+        }
+        return filled(text) > 1 && !isComment(text);
+    }
+
+    Block newBlock(const std::vector<Row>& text, const Row& data) const {
+        auto end = text.end();
+        while (end - text.begin() > 1 && fitsWith(end[-1], data)) {
+            --end;
+        }
+        Block block{.head = {end - std::min(end - text.begin(), tallestHeader), end},
+                    .body = {end, text.end()}};
+        if (Row* last = block.head.empty() ? nullptr : &block.head.back();
+            last != nullptr && grid_.separator() == ' ' && grid_.cell(*last, 0) == "#" &&
+            last->count == data.count + 1) {
+            ++last->first; // "# time temperature", as NumPy writes it
+            --last->count;
+        }
+        return block;
     }
 
     std::vector<Block> withoutValues(const std::vector<Row>& text) const {
