@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 namespace joule {
 namespace {
@@ -10,17 +11,44 @@ constexpr double settlingBand = 0.02;
 constexpr double closingShare = 0.1;
 
 /// A jump is a change far larger than those next to it, which a ramp or a sine does not have.
-std::size_t lastJump(std::span<const double> setpoint) {
+bool jumpsAt(std::span<const double> setpoint, std::size_t sample) {
     const auto change = [&](std::size_t i) {
         return i == 0 || i >= setpoint.size() ? 0 : std::abs(setpoint[i] - setpoint[i - 1]);
     };
-    // One at the very last sample has no response yet.
-    for (std::size_t i = setpoint.size(); i-- > 2;) {
-        if (change(i - 1) > 10 * std::max(change(i - 2), change(i))) {
-            return i - 1;
+    return sample > 0 && change(sample) > 10 * std::max(change(sample - 1), change(sample + 1));
+}
+
+/// The samples from the jump that is held longest to the next one; all of them if there is none.
+std::pair<std::size_t, std::size_t> longestHold(const LoopSeries& loop) {
+    const std::size_t last = loop.times.size() - 1;
+    std::pair<std::size_t, std::size_t> hold{0, last};
+    double longest = 0;
+    std::size_t end = last;
+    for (std::size_t i = last; i-- > 1;) {
+        if (jumpsAt(loop.setpoint, i)) {
+            if (loop.times[end] - loop.times[i] >= longest) {
+                longest = loop.times[end] - loop.times[i];
+                hold = {i, end};
+            }
+            end = i;
         }
     }
-    return 0;
+    return hold;
+}
+
+/// The median second difference: 1.65 deviations of white noise, and next to nothing of a smooth curve.
+double jitterOf(std::span<const double> values) {
+    constexpr std::size_t fewest = 20;
+    if (values.size() < fewest) {
+        return 0;
+    }
+    std::vector<double> bends;
+    for (std::size_t i = 2; i < values.size(); ++i) {
+        bends.push_back(std::abs(values[i] - 2 * values[i - 1] + values[i - 2]));
+    }
+    const auto middle = bends.begin() + std::ssize(bends) / 2;
+    std::ranges::nth_element(bends, middle);
+    return *middle;
 }
 
 /// The response from its step on, scaled to go from 0 to 1.
@@ -78,21 +106,34 @@ double meanMagnitude(double a, double b) {
     return a * b >= 0 ? std::abs(a + b) / 2 : (a * a + b * b) / (2 * std::abs(a - b));
 }
 
-void addIntegrals(StepResponse& response, const LoopSeries& loop, std::size_t first) {
-    const auto error = [&](std::size_t i) {
-        const double target =
-            loop.setpoint.empty() || i + 1 == loop.times.size() ? response.target : loop.setpoint[i];
-        return target - loop.measurement[i];
+/// The errors at the two ends of the interval that ends at a sample. A jump comes after it.
+std::pair<double, double> errorsBefore(std::size_t i, const LoopSeries& loop) {
+    const auto target = [&](std::size_t at) {
+        return loop.setpoint.empty() ? loop.measurement.back() : loop.setpoint[at];
     };
-    const double closingTime = closingShare * (loop.times.back() - response.stepTime);
-    for (std::size_t i = first + 1; i < loop.times.size(); ++i) {
+    return {target(i - 1) - loop.measurement[i - 1],
+            target(jumpsAt(loop.setpoint, i) ? i - 1 : i) - loop.measurement[i]};
+}
+
+double closingError(const LoopSeries& loop, std::size_t first, std::size_t last) {
+    const double span = closingShare * (loop.times[last] - loop.times[first]);
+    const double from = loop.times[last] - span;
+    double mean = 0;
+    for (std::size_t i = last; i > first && loop.times[i] > from; --i) {
+        const auto [before, after] = errorsBefore(i, loop);
         const double step = loop.times[i] - loop.times[i - 1];
-        response.integralAbsoluteError += step * meanMagnitude(error(i - 1), error(i));
-        const double closing = std::min(step, loop.times[i] - (loop.times.back() - closingTime));
-        if (closing > 0) {
-            response.steadyError +=
-                closing / closingTime * std::lerp(error(i), error(i - 1), closing / step / 2);
+        if (const double within = std::min(step, loop.times[i] - from); within > 0) {
+            mean += within / span * std::lerp(after, before, within / step / 2);
         }
+    }
+    return mean;
+}
+
+void addTotals(StepResponse& response, const LoopSeries& loop) {
+    for (std::size_t i = 1; i < loop.times.size(); ++i) {
+        const double step = loop.times[i] - loop.times[i - 1];
+        const auto [before, after] = errorsBefore(i, loop);
+        response.integralAbsoluteError += step * meanMagnitude(before, after);
         if (!loop.output.empty()) {
             response.effort += step * std::abs(loop.output[i - 1]);
             response.switches += (loop.output[i] == 0) != (loop.output[i - 1] == 0) ? 1 : 0;
@@ -106,19 +147,20 @@ StepResponse stepResponse(const LoopSeries& loop) {
     if (loop.times.size() < 2) {
         return {};
     }
-    const std::size_t first = lastJump(loop.setpoint);
+    const auto [first, last] = longestHold(loop);
+    const std::span<const double> values = loop.measurement.subspan(first, last - first + 1);
     StepResponse response{.stepTime = loop.times[first],
-                          .initial = loop.measurement[first],
-                          .target = loop.setpoint.empty() ? loop.measurement.back()
-                                                          : loop.setpoint[loop.setpoint.size() - 2],
-                          .peak = loop.measurement[first]};
+                          .initial = values.front(),
+                          .target = loop.setpoint.empty() ? values.back() : loop.setpoint[last - 1],
+                          .peak = values.front(),
+                          .steadyError = closingError(loop, first, last)};
     const double size = response.target - response.initial;
-    if (std::abs(size) > 1e-12 * std::abs(response.target)) {
-        addShape(
-            response,
-            {.times = loop.times.subspan(first), .values = loop.measurement.subspan(first), .size = size});
+    response.hasStep = std::abs(size) > 1e-12 * std::abs(response.target) + 2.5 * jitterOf(values);
+    if (response.hasStep) {
+        addShape(response,
+                 {.times = loop.times.subspan(first, values.size()), .values = values, .size = size});
     }
-    addIntegrals(response, loop, first);
+    addTotals(response, loop);
     return response;
 }
 

@@ -16,9 +16,11 @@ struct LoopSeries {
     std::span<const double> output{};
 };
 
-/// How a loop answered the last step of its setpoint, or its start if the setpoint never jumps.
-/// Times count from that step. Shares are of its size: from the measurement then to the setpoint.
+/// How a loop answered the step of its setpoint that is held longest, or its start if the setpoint never
+/// jumps. Times count from that step. Shares are of its size: from the measurement then to the setpoint.
 struct StepResponse {
+    /// False if the size is lost in the noise. Then there is no rise, no overshoot and no settling.
+    bool hasStep = false;
     double stepTime = 0;
     double initial = 0;
     double target = 0;
@@ -33,6 +35,8 @@ struct StepResponse {
     std::optional<double> settlingTime{};
     /// The mean of setpoint minus measurement over the last tenth of the time.
     double steadyError = 0;
+
+    // Over the whole series.
     /// ∫|setpoint − measurement| dt.
     double integralAbsoluteError = 0;
     /// How often the output goes on or off: leaves or returns to zero.
@@ -41,7 +45,7 @@ struct StepResponse {
     double effort = 0;
 };
 
-/// All zero for fewer than two samples. Without a step to speak of there is no rise and no settling.
+/// All zero for fewer than two samples.
 StepResponse stepResponse(const LoopSeries& loop);
 
 } // namespace joule

@@ -6,7 +6,8 @@
 
 namespace joule::heat {
 
-/// The first values of a vector, for arithmetic on all of them at once.
+/// The first values of a vector, for arithmetic on all of them at once. Hot callers are flattened: left
+/// as calls, Eigen's loops reload their pointers at every element.
 inline auto arrayOf(std::vector<double>& values, std::size_t count) {
     return Eigen::Map<Eigen::ArrayXd>(values.data(), static_cast<Eigen::Index>(count));
 }

@@ -142,7 +142,7 @@ void Balance::setRate(double rate) {
     current_ = kept - factorisations_.begin();
 }
 
-bool Balance::solve(const Values& base, Values& change) {
+[[gnu::flatten]] bool Balance::solve(const Values& base, Values& change) {
     const Factorisation& kept = factorisations_[current_];
     const Elimination::Range early = elimination_.early();
     const Elimination::Range late = elimination_.late();

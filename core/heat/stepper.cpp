@@ -97,7 +97,7 @@ double Stepper::attempt(double time, double substep) {
     return estimateError();
 }
 
-bool Stepper::solveStage(std::size_t stage, double time, double substep) {
+[[gnu::flatten]] bool Stepper::solveStage(std::size_t stage, double time, double substep) {
     const std::size_t count = balance_.unknowns();
     auto base = arrayOf(base_, count);
     auto first = arrayOf(changes_[0], count);
@@ -121,7 +121,7 @@ bool Stepper::solveStage(std::size_t stage, double time, double substep) {
     return converged;
 }
 
-double Stepper::estimateError() {
+[[gnu::flatten]] double Stepper::estimateError() {
     const std::size_t count = balance_.unknowns();
     if (count == 0) {
         return 0;
@@ -142,7 +142,7 @@ double Stepper::estimateError() {
     return (error.abs() / (tolerance + relativeTolerance * (temperatures + change).abs())).maxCoeff();
 }
 
-void Stepper::accept() {
+[[gnu::flatten]] void Stepper::accept() {
     const std::size_t count = balance_.unknowns();
     arrayOf(rise_, count) += arrayOf(changes_[2], count);
     arrayOf(balance_.temperatures(), count) = arrayOf(start_, count) + arrayOf(rise_, count);

@@ -97,6 +97,7 @@ QLayout* TuningDialog::makeChoices() {
     row->addStretch();
     row->addWidget(run_);
     run_->setDefault(true);
+    run_->setProperty("primary", true);
     connect(run_, &QPushButton::clicked, this, &TuningDialog::startOrCancel);
     return row;
 }

@@ -1,5 +1,6 @@
 #include "core/lab/tuning/identify.h"
 
+#include "core/lab/plots/readable.h"
 #include "core/lab/simulation.h"
 #include "core/lab/tuning/reaction_curve.h"
 
@@ -192,7 +193,7 @@ PlantModel identify(const Scene& scene, const TuningRequest& request, const Engi
                     const Tick& tick, std::vector<std::string>& notes) {
     const Bench bench(scene, request, engines);
     const ReactionCurve curve = stepTest(bench, tick);
-    const std::string span = formatQuantity(curve.duration(), dim::time, 3);
+    const std::string span = readable(curve.duration(), "s");
     if (std::ranges::all_of(curve.means, [](double mean) { return std::abs(mean) < 1e-12; })) {
         bench.giveUp(fmt::format("its measurement did not answer its output within {}; check that the output "
                                  "is wired to something that moves what it measures",

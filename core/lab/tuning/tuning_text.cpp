@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace joule {
@@ -28,6 +29,15 @@ Value trialValue(const Trial& trial) {
                                        {"effort", response->effort}});
     }
     return entries;
+}
+
+std::vector<std::string> shapeCells(const StepResponse& response) {
+    if (!response.hasStep) {
+        return {"no step", "", ""};
+    }
+    return {response.riseTime ? readable(*response.riseTime, "s") : "not reached",
+            fmt::format("{:.1f} %", 100 * response.overshoot),
+            response.settlingTime ? readable(*response.settlingTime, "s") : "not settled"};
 }
 
 } // namespace
@@ -57,13 +67,10 @@ std::vector<std::vector<std::string>> tuningTable(const TuningResult& result) {
         const auto& [name, kp, ti, td] = trial.tuning;
         std::vector<std::string> row{name, fmt::format("{:g}", kp), term(ti), term(td)};
         if (const auto& response = trial.response) {
-            const double span = trial.times.back() - response->stepTime;
+            const double span = trial.times.back() - trial.times.front();
             const double meanError = span > 0 ? response->integralAbsoluteError / span : 0;
-            row.insert(row.end(),
-                       {response->riseTime ? readable(*response->riseTime, "s") : "not reached",
-                        fmt::format("{:.1f} %", 100 * response->overshoot),
-                        response->settlingTime ? readable(*response->settlingTime, "s") : "not settled",
-                        formatQuantity(meanError, differenceOf(result.measured), 3)});
+            std::ranges::copy(shapeCells(*response), std::back_inserter(row));
+            row.push_back(formatQuantity(meanError, differenceOf(result.measured), 3));
         } else {
             row.emplace_back("diverged");
         }
