@@ -9,7 +9,6 @@ namespace joule::heat {
 namespace {
 
 constexpr std::size_t keptFactorisations = 16;
-constexpr int mostIterations = 60;
 
 } // namespace
 
@@ -44,7 +43,7 @@ Balance::Balance(const Network& network) : network_(network), quantities_(networ
             (network.quantities[slot].varies ? varying_ : held_).push_back(slot);
         }
     }
-    innerInflow_ = inflow_ = lateInflow_ = Values(places_.size());
+    innerInflow_ = inflow_ = lateInflow_ = lastMove_ = Values(places_.size());
 }
 
 /// Gives each node its place. Those with a nonlinear flow go last, and only they are iterated on.
@@ -145,7 +144,6 @@ void Balance::setRate(double rate) {
 [[gnu::flatten]] bool Balance::solve(const Values& base, Values& change) {
     const Factorisation& kept = factorisations_[current_];
     const Elimination::Range early = elimination_.early();
-    const Elimination::Range late = elimination_.late();
     const std::size_t count = unknowns();
     arrayOf(inflow_, count) =
         arrayOf(innerInflow_, count) + kept.rate * arrayOf(capacities_, count) * arrayOf(base, count);
@@ -157,20 +155,7 @@ void Balance::setRate(double rate) {
     }
     elimination_.forward(early, kept.matrix, inflow_.data());
 
-    bool converged = false;
-    for (int iteration = 0; !converged && iteration < mostIterations; ++iteration) {
-        elimination_.copy(late, kept.matrix, late_);
-        std::copy(inflow_.begin() + late.first, inflow_.end(), lateInflow_.begin() + late.first);
-        lineariseSupplies(change);
-        linearisePowerLaws(change);
-        elimination_.factor(late, late_);
-        elimination_.forward(late, late_, lateInflow_.data());
-        elimination_.backward(late, late_, lateInflow_.data());
-        std::copy_n(lateInflow_.begin() + late.first, late.last - late.first, change.begin() + late.first);
-        loss_ = 0;
-        converged = bookPowerLaws(change);
-        converged = bookSupplies(change) && converged;
-    }
+    const bool converged = iterate(change);
 
     std::copy_n(inflow_.begin(), early.last, change.begin());
     elimination_.backward(early, kept.matrix, change.data());

@@ -70,6 +70,8 @@ private:
     Tangent tangentBetween(Node from, Node to) const;
     bool isBoundary(Node place) const { return place >= unknowns(); }
     double difference(const Tangent& tangent, const Values& change) const;
+    bool iterate(Values& change);
+    void shortenMove(const Values& guess, Values& change, double& reach);
     void stamp(const Tangent& tangent);
     void linearisePowerLaws(const Values& change);
     void lineariseSupplies(Values& change);
@@ -102,6 +104,7 @@ private:
     Values innerInflow_;
     Values inflow_;
     Values lateInflow_;
+    Values lastMove_;
     double loss_ = 0;
 };
 

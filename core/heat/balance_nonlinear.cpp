@@ -10,8 +10,57 @@ namespace {
 /// A power law's tangent is off by the square of this share, once an iteration moves no further.
 constexpr double closeShare = 1e-3;
 constexpr double closeKelvins = 1e-7;
+constexpr int mostIterations = 200;
+/// How far the first iteration may move a temperature, K.
+constexpr double firstReach = 30;
 
 } // namespace
+
+/// Newton's method on the late places, once the early ones have handed on their heat.
+bool Balance::iterate(Values& change) {
+    const Elimination::Range late = elimination_.late();
+    std::fill(lastMove_.begin() + late.first, lastMove_.end(), 0);
+    double reach = firstReach;
+    for (int iteration = 0; iteration < mostIterations; ++iteration) {
+        elimination_.copy(late, factorisations_[current_].matrix, late_);
+        std::copy(inflow_.begin() + late.first, inflow_.end(), lateInflow_.begin() + late.first);
+        lineariseSupplies(change);
+        linearisePowerLaws(change);
+        elimination_.factor(late, late_);
+        elimination_.forward(late, late_, lateInflow_.data());
+        elimination_.backward(late, late_, lateInflow_.data());
+        std::swap_ranges(change.begin() + late.first, change.begin() + late.last,
+                         lateInflow_.begin() + late.first);
+        loss_ = 0;
+        if (bookPowerLaws(change) && bookSupplies(change)) {
+            return true;
+        }
+        shortenMove(lateInflow_, change, reach);
+    }
+    return false;
+}
+
+/// Whole moves can jump to and fro for ever across a kink, such as a boiler's limit. So a move is cut
+/// to a reach, which shrinks when it turns back and grows while it carries on.
+void Balance::shortenMove(const Values& guess, Values& change, double& reach) {
+    const auto [first, last] = elimination_.late();
+    double longest = 0;
+    double agreement = 0;
+    for (std::size_t place = first; place < last; ++place) {
+        const double move = change[place] - guess[place];
+        longest = std::max(longest, std::abs(move));
+        agreement += move * std::exchange(lastMove_[place], move);
+    }
+    if (agreement < 0) {
+        reach /= 3;
+    }
+    if (longest > reach) {
+        for (std::size_t place = first; place < last; ++place) {
+            change[place] = guess[place] + lastMove_[place] * (reach / longest);
+        }
+        reach *= agreement > 0 ? 1.5 : 1;
+    }
+}
 
 double Balance::difference(const Tangent& tangent, const Values& change) const {
     return temperatures_[tangent.from] - temperatures_[tangent.to] + change[tangent.from] -

@@ -2,6 +2,7 @@
 
 #include "core/lab/tuning/tuning_text.h"
 #include "editor/charts/chart_view.h"
+#include "editor/panels/labels.h"
 #include "editor/playback/playback.h"
 #include "editor/viewport/lane_colours.h"
 
@@ -114,7 +115,7 @@ QLayout* TuningDialog::makeButtons() {
     });
     connect(adopt_, &QPushButton::clicked, this, [this] {
         const Tuning tuning = result_->trials[table_->currentRow()].tuning;
-        apply(tr("Adopt %1 Tuning").arg(QString::fromStdString(tuning.name)),
+        apply(tr("Adopt %1 Tuning").arg(toText(tuning.name)),
               [this, tuning](Scene& scene) { adoptTuning(scene, *result_, tuning); });
     });
     auto* row = new QHBoxLayout;
@@ -126,7 +127,7 @@ void TuningDialog::listControllers() {
     controller_->clear();
     for (const Object& object : document_.scene().objects) {
         if (object.is("pid")) {
-            controller_->addItem(QString::fromStdString(object.id));
+            controller_->addItem(toText(object.id));
             if (std::ranges::count(document_.selection(), object.id) > 0) {
                 controller_->setCurrentIndex(controller_->count() - 1);
             }
@@ -166,7 +167,7 @@ void TuningDialog::poll() {
         result_ = work_.get();
         showResult();
     } catch (const std::exception& error) {
-        message_->setText(QString::fromUtf8(error.what()));
+        message_->setText(toText(error.what()));
     }
     updateButtons();
 }
@@ -195,9 +196,9 @@ void TuningDialog::forget() {
 }
 
 void TuningDialog::showResult() {
-    QString text = QString::fromStdString(describePlant(*result_));
+    QString text = toText(describePlant(*result_));
     for (const std::string& note : result_->notes) {
-        text += ' ' + QString::fromStdString(note);
+        text += ' ' + toText(note);
     }
     message_->setText(text);
     chart_->setChart(tuningChart(*result_));
@@ -208,7 +209,7 @@ void TuningDialog::showResult() {
     table_->setColumnCount(static_cast<int>(rows.front().size()));
     for (int column = 0; column < table_->columnCount(); ++column) {
         const auto cell = [&](int row) {
-            auto* item = new QTableWidgetItem(QString::fromStdString(rows[row][column]));
+            auto* item = new QTableWidgetItem(toText(rows[row][column]));
             item->setTextAlignment((column == 0 ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
             return item;
         };
@@ -238,7 +239,7 @@ void TuningDialog::apply(const QString& label, const std::function<void(Scene&)>
     if (document_.edit(label, change) || document_.refusal().empty()) {
         accept();
     } else {
-        message_->setText(QString::fromStdString(document_.refusal().front().text()));
+        message_->setText(toText(document_.refusal().front().text()));
     }
 }
 

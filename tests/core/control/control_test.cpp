@@ -112,7 +112,8 @@ private slots:
         const double error = run.read("pid.error");
         QVERIFY(run.adjust("pid.kp", 3));
         run.advanceTo(2.1);
-        CHECK_NEAR(run.read("pid.output") - before, 3 * (run.read("pid.error") - error) + 0.05 * error, 1e-12);
+        CHECK_NEAR(run.read("pid.output") - before, 3 * (run.read("pid.error") - error) + 0.05 * error,
+                   1e-12);
         CHECK_NEAR(run.read("pid.p"), 3 * run.read("pid.error"), 1e-12);
     }
 

@@ -58,6 +58,11 @@ const std::string sun = R"({"id": "sun", "type": "sun", "latitude": "52 deg", "d
 const std::string waterRadiator =
     R"({"id": "radiator", "type": "radiator", "room": "room", "kind": "water", "power": 850})";
 const std::string boiler = R"({"id": "boiler", "type": "boiler"})";
+const std::string twoMasslessRadiators = R"(
+    {"id": "big", "type": "radiator", "room": "room", "kind": "water", "boiler": "boiler", "capacity": 0,
+     "power": 9000},
+    {"id": "small", "type": "radiator", "room": "room", "kind": "water", "boiler": "boiler", "capacity": 0,
+     "level": 0.01})";
 const std::string door = R"({"id": "door", "type": "door", "room": "next", "wall": "west", "width": 1},
     {"id": "next", "type": "room", "size": [4, 2.5, 5], "position": [4, 1.25, 0], "temperature": 11})";
 const std::string household = R"({"id": "people", "type": "people", "room": "room", "count": 3},
@@ -175,6 +180,21 @@ private slots:
         CHECK_NEAR(test::endValue(scene, "radiator.energy"), 0.5 * 50e6 * 0.9, 1e-2);
         CHECK_NEAR(test::endValue(scene, "room.temperature"), 0, 1e-4);
         CHECK_NEAR(test::endValue(scene, "energy.error"), 0, 1e-3);
+    }
+
+    /// Its limit is a kink, across which whole Newton steps would jump for ever.
+    void aSmallBoilerFeedsMasslessRadiators() {
+        for (const char* exponent : {"1", "1.3", "2"}) {
+            for (const char* power : {"30", "300", "2000"}) {
+                Simulation run(roomWith(twoMasslessRadiators + "," + boiler,
+                                        {{"big.exponent", exponent}, {"boiler.power", power}}));
+                for (const double time : {0.0, hour, day}) {
+                    run.advanceTo(time);
+                    CHECK_NEAR(run.read("big.power") + run.read("small.power"), run.read("boiler.power"), 1e-4);
+                }
+                CHECK_NEAR(run.read("boiler.power"), parseJson(power).number(), 1e-4);
+            }
+        }
     }
 
     void theSupplyFollowsItsCurve() {
