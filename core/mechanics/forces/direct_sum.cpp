@@ -31,8 +31,8 @@ struct Blocks {
 } // namespace
 
 void sumFieldDirectly(Sources& sources) {
-    for (std::vector<double>* field : {&sources.fieldX, &sources.fieldY, &sources.fieldZ}) {
-        std::ranges::fill(*field, 0.0);
+    for (const std::span<double> field : {sources.fieldX, sources.fieldY, sources.fieldZ}) {
+        std::ranges::fill(field, 0.0);
     }
     const Blocks blocks(sources.count);
     if (blocks.count == 1) {
