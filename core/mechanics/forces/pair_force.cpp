@@ -5,8 +5,8 @@
 namespace joule {
 namespace {
 
-/// About where the tree becomes quicker than the direct sum.
-constexpr std::size_t treeFrom = 2000;
+/// From here on the tree is clearly quicker than the direct sum.
+constexpr std::size_t treeFrom = 1000;
 
 std::vector<BodyIndex> sourcesOf(const Model& model, double coupling, double Body::* strength) {
     std::vector<BodyIndex> bodies;
