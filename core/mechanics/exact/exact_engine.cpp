@@ -139,28 +139,37 @@ private:
         }
     }
 
+    /// Interpolation guesses when a pair met in the last step; the formulas, a little later, have the last
+    /// word.
+    bool metWithin(const ode::Pair& pair, const ode::Passage& passage) {
+        const double level = -4 * pair.skin;
+        const std::optional<double> guess = colliders_.firstTouch(pair, level, passage);
+        if (!guess) {
+            return false;
+        }
+        std::vector<BodyState> then = world_.states;
+        const double left = passage.duration - *guess;
+        for (int halvings = 0; halvings < 40; ++halvings) {
+            for (const BodyIndex body : {pair.a, pair.b}) {
+                if (canMove(model_, body)) {
+                    formOf_[body]->place(time_ - startTime_ - left + std::ldexp(left, halvings - 40), then);
+                }
+            }
+            if (colliders_.gap(pair, then).distance < level) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /// The formulas know of no impacts but a free ball's with a plane, so they end at any other.
     void refuseTouches(double step) {
         const ode::Passage passage{.from = before_, .to = world_.states, .duration = step};
         colliders_.findPairs(passage, pairs_);
         for (const ode::Pair& pair : pairs_) {
-            const double level = -4 * pair.skin;
             const bool isKnown = pair.b == noBody && bounces_[pair.a];
-            bool touches = colliders_.gap(pair, world_.states).distance < (isKnown ? 1e4 * level : level);
-            if (const auto guess = touches || isKnown || step == 0
-                                       ? std::nullopt
-                                       : colliders_.firstTouch(pair, level, passage)) {
-                // The guess is interpolated; the formulas have the last word, a little later.
-                std::vector<BodyState> then = world_.states;
-                for (const BodyIndex body : {pair.a, pair.b}) {
-                    if (canMove(model_, body)) {
-                        formOf_[body]->place(time_ - startTime_ - step + std::min(*guess + step / 1000, step),
-                                             then);
-                    }
-                }
-                touches = colliders_.gap(pair, then).distance < level;
-            }
-            if (touches) {
+            if (colliders_.gap(pair, world_.states).distance < -(isKnown ? 1e4 : 4) * pair.skin ||
+                (!isKnown && step > 0 && metWithin(pair, passage))) {
                 refuse(fmt::format("{} by t = {:.6g} s", colliders_.describe(pair, "runs into"), time_));
             }
         }

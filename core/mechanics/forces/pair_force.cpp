@@ -2,11 +2,14 @@
 
 #include "core/mechanics/forces/direct_sum.h"
 
+#include <algorithm>
+
 namespace joule {
 namespace {
 
-/// From here on the tree is clearly quicker than the direct sum.
+/// From here on the tree is clearly quicker than the direct sum, for sources of one sign and of both.
 constexpr std::size_t treeFrom = 1000;
+constexpr std::size_t mixedTreeFrom = 4000;
 
 std::vector<BodyIndex> sourcesOf(const Model& model, double coupling, double Body::* strength) {
     std::vector<BodyIndex> bodies;
@@ -21,9 +24,12 @@ std::vector<BodyIndex> sourcesOf(const Model& model, double coupling, double Bod
     return bodies;
 }
 
-bool prefersTree(const Model& model, std::size_t count) {
+bool prefersTree(const Model& model, std::span<const BodyIndex> bodies, double Body::* strength) {
+    const auto isPositive = [&](BodyIndex body) { return model.bodies[body].*strength > 0; };
+    const bool isMixed = std::ranges::any_of(bodies, isPositive) && !std::ranges::all_of(bodies, isPositive);
     const std::string choice = model.scene->solver().text("pair_forces");
-    return count > 0 && (choice == "tree" || (choice == "auto" && count >= treeFrom));
+    return !bodies.empty() &&
+           (choice == "tree" || (choice == "auto" && bodies.size() >= (isMixed ? mixedTreeFrom : treeFrom)));
 }
 
 double gravitationalCoupling(const Environment& environment) {
@@ -34,8 +40,9 @@ double gravitationalCoupling(const Environment& environment) {
 
 bool usesTree(const Model& model) {
     const Environment& environment = model.environment;
-    return prefersTree(model, sourcesOf(model, gravitationalCoupling(environment), &Body::mass).size()) ||
-           prefersTree(model, sourcesOf(model, environment.coulombConstant, &Body::charge).size());
+    return prefersTree(model, sourcesOf(model, gravitationalCoupling(environment), &Body::mass),
+                       &Body::mass) ||
+           prefersTree(model, sourcesOf(model, environment.coulombConstant, &Body::charge), &Body::charge);
 }
 
 PairForce PairForce::gravitation(const Model& model) {
@@ -52,7 +59,7 @@ PairForce::PairForce(const Model& model, double coupling, double Body::* strengt
     for (std::size_t i = 0; i < bodies_.size(); ++i) {
         sources_.strength[i] = model.bodies[bodies_[i]].*strength;
     }
-    if (prefersTree(model, bodies_.size())) {
+    if (prefersTree(model, bodies_, strength)) {
         tree_.emplace(model.scene->solver().number("theta"));
     }
 }

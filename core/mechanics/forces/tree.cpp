@@ -13,6 +13,8 @@ namespace {
 constexpr std::uint32_t leafSize = 16;
 constexpr std::uint32_t groupSize = Group::capacity;
 constexpr std::uint32_t parallelFrom = 4096;
+/// The fields of unlike charges cancel and their errors do not; this much narrower, they are as accurate.
+constexpr double mixedOpening = 0.55;
 
 std::uint32_t partsOf(std::uint32_t points, std::uint32_t size) { return (points + size - 1) / size; }
 std::uint32_t cellsFor(std::uint32_t points) { return 2 * partsOf(points, leafSize) - 1; }
@@ -31,6 +33,8 @@ void Tree::gather(const Sources& sources) {
         points_[i] = {.position = {sources.x[i], sources.y[i], sources.z[i]}, .source = i};
         unitStrength_ = std::max(unitStrength_, std::abs(sources.strength[i]));
     }
+    const auto [lowest, highest] = std::ranges::minmax(sources.strength);
+    opening_ = theta_ * (lowest < 0 && highest > 0 ? mixedOpening : 1);
     const Region all = boundsOf(0, static_cast<std::uint32_t>(points_.size()));
     unitLength_ = std::max({all.size().x, all.size().y, all.size().z, sources.softening, 1e-100});
     for (Point& point : points_) {
@@ -99,7 +103,7 @@ void Tree::expand(std::uint32_t index) {
         products += Vec3(moment.x * offset.y, moment.x * offset.z, moment.y * offset.z);
         radiusSquared = std::max(radiusSquared, lengthSquared(offset));
     }
-    cell.reachSquared = theta_ > 0 ? radiusSquared / square(theta_) + 1e-24 : infinity;
+    cell.reachSquared = opening_ > 0 ? radiusSquared / square(opening_) + 1e-24 : infinity;
     const glm::vec3 d(dipole);
     const glm::vec3 s(squares);
     const glm::vec3 p(products);

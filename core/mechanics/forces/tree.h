@@ -46,6 +46,7 @@ private:
     double sumGroup(std::uint32_t begin, Sources& sources, Lists& lists) const;
 
     double theta_;
+    double opening_ = 0;
     /// Points and cells are in these units, which keeps any scene within the range of a float.
     double unitLength_ = 1;
     double unitStrength_ = 1;

@@ -7,7 +7,9 @@ using namespace joule::test;
 
 namespace {
 
-Scene under(const Scene& scene, const char* engine) { return withOverrides(scene, {{"solver.engine", engine}}); }
+Scene under(const Scene& scene, const char* engine) {
+    return withOverrides(scene, {{"solver.engine", engine}});
+}
 
 std::string refusalOf(const Scene& scene, const char* engine) {
     return refusal([&] { endValue(under(scene, engine), "energy.kinetic"); });
@@ -15,12 +17,14 @@ std::string refusalOf(const Scene& scene, const char* engine) {
 
 std::string oscillator(double damping) {
     return fmt::format(R"({{"id": "b", "type": "particle", "position": [0, -1.2, 0], "velocity": [0, 1, 0]}},
-        {{"id": "s", "type": "spring", "from": "b", "to_anchor": [0, 0, 0], "stiffness": 100, "rest_length": 1, "damping": {}}})", damping);
+        {{"id": "s", "type": "spring", "from": "b", "to_anchor": [0, 0, 0], "stiffness": 100, "rest_length": 1, "damping": {}}})",
+                       damping);
 }
 
 std::string twoBodies(double speed, double charge) {
     return fmt::format(R"({{"id": "a", "type": "particle", "mass": 3, "charge": {1}}},
-        {{"id": "b", "type": "particle", "position": [1, 0, 0], "velocity": [-0.3, {0}, 0.2], "charge": {1}}})", speed, charge);
+        {{"id": "b", "type": "particle", "position": [1, 0, 0], "velocity": [-0.3, {0}, 0.2], "charge": {1}}})",
+                       speed, charge);
 }
 
 } // namespace
@@ -39,7 +43,8 @@ private slots:
         add("free fall", R"({"id": "b", "type": "box", "size": [1, 2, 3], "angular_velocity": [0, 0, 2]})");
         add("projectile", R"({"id": "b", "type": "particle", "velocity": [3, 4, 5]})");
         add("linear drag", R"({"id": "b", "type": "particle", "velocity": [3, 4, 5], "linear_drag": 0.7})");
-        add("linear drag, faint", R"({"id": "b", "type": "particle", "velocity": [3, 4, 5], "linear_drag": 1e-9})");
+        add("linear drag, faint",
+            R"({"id": "b", "type": "particle", "velocity": [3, 4, 5], "linear_drag": 1e-9})");
         add("bouncing ball", R"({"id": "floor", "type": "ground", "normal": [0.1, 1, 0], "friction": 0.01},
             {"id": "b", "type": "ball", "radius": 0.2, "position": [0, 3, 0], "velocity": [2, 0, 1], "restitution": 0.95})",
             R"("world": {"bounds": {"min": [-2, -5, -2], "max": [2, 5, 2]}})");
@@ -47,7 +52,8 @@ private slots:
         add("damped oscillator", oscillator(1));
         add("damped oscillator, critical", oscillator(20));
         add("damped oscillator, creeping", oscillator(300));
-        add("damped oscillator, two masses", R"({"id": "a", "type": "particle", "mass": 3, "velocity": [1, 2, 0]},
+        add("damped oscillator, two masses",
+            R"({"id": "a", "type": "particle", "mass": 3, "velocity": [1, 2, 0]},
             {"id": "b", "type": "particle", "position": [2, 0, 0], "velocity": [0, 2, 0]},
             {"id": "s", "type": "spring", "from": "a", "to": "b", "stiffness": 9, "damping": 0.2})");
         add("two-body orbit", twoBodies(1, 0), space);
@@ -66,8 +72,8 @@ private slots:
         for (const double time : {0.1, 1.0, 6.0}) {
             exact.advanceTo(time);
             reference.advanceTo(time);
-            for (const char* channel : {"b.position.x", "b.position.y", "b.velocity.z", "b.acceleration.y", "b.angle",
-                                        "energy.dissipated", "energy.error"}) {
+            for (const char* channel : {"b.position.x", "b.position.y", "b.velocity.z", "b.acceleration.y",
+                                        "b.angle", "energy.dissipated", "energy.error"}) {
                 CHECK_NEAR(exact.read(channel), reference.read(channel), 1e-8);
             }
         }
@@ -75,7 +81,8 @@ private slots:
 
     void bouncesEndInRest() {
         const Scene scene = sceneOf(R"({"id": "floor", "type": "ground"},
-            {"id": "b", "type": "ball", "radius": 0.1, "position": [0, 1.1, 0]})", R"("solver": {"engine": "exact"})");
+            {"id": "b", "type": "ball", "radius": 0.1, "position": [0, 1.1, 0]})",
+                                    R"("solver": {"engine": "exact"})");
         CHECK_NEAR(endValue(scene, "b.position.y"), 0.1, 1e-10);
         CHECK_NEAR(endValue(scene, "b.acceleration.y"), 0, 1e-14);
         CHECK_NEAR(endValue(scene, "energy.dissipated"), gravity, 1e-12);
@@ -89,7 +96,8 @@ private slots:
         CHECK_CONTAINS(refusalOf(swinging, "exact"), "reference");
         CHECK_CONTAINS(refusalOf(example("figure-eight-orbit"), "exact"), "more than two");
         CHECK_CONTAINS(refusalOf(example("double-pendulum"), "exact"), "upper_rod");
-        const Scene shot = sceneOf(R"({"id": "b", "type": "particle", "position": [-1, 0, 0], "velocity": [500, 0, 0]},
+        const Scene shot =
+            sceneOf(R"({"id": "b", "type": "particle", "position": [-1, 0, 0], "velocity": [500, 0, 0]},
             {"id": "sheet", "type": "box", "size": [0.001, 1, 1], "fixed": true})");
         CHECK_CONTAINS(refusalOf(shot, "exact"), "b runs into sheet");
     }

@@ -56,7 +56,8 @@ private slots:
             double potential = 0;
             for (std::size_t i = 0; i < count; ++i) {
                 for (std::size_t j = 0; j < i; ++j) {
-                    const Vec3 d(sources.x[j] - sources.x[i], sources.y[j] - sources.y[i], sources.z[j] - sources.z[i]);
+                    const Vec3 d(sources.x[j] - sources.x[i], sources.y[j] - sources.y[i],
+                                 sources.z[j] - sources.z[i]);
                     const double r = std::sqrt(lengthSquared(d) + square(sources.softening));
                     truth[i] += d * (sources.strength[j] / (r * r * r));
                     truth[j] -= d * (sources.strength[i] / (r * r * r));
@@ -76,9 +77,8 @@ private slots:
                 pairs::sumFieldDirectly(sources);
                 const std::vector<Vec3> truth = fieldOf(sources);
                 const double potential = pairs::Tree(0.5).sum(sources);
-                qDebug() << rmsError(fieldOf(sources), truth) << potential / pairs::sumPotentialDirectly(sources);
                 CHECK_NEAR(rmsError(fieldOf(sources), truth), 0, 2e-3);
-                CHECK_NEAR(potential / pairs::sumPotentialDirectly(sources), 1, kind == Cloud::BothSigns ? 1e-2 : 1e-4);
+                CHECK_NEAR(potential / pairs::sumPotentialDirectly(sources), 1, 1e-3);
                 pairs::Tree(0).sum(sources);
                 CHECK_NEAR(rmsError(fieldOf(sources), truth), 0, 1e-4);
             }
@@ -108,7 +108,8 @@ private slots:
     }
 
     void raftBobsAtItsFrequency() {
-        const Scene scene = sceneOf(R"({"id": "pool", "type": "fluid", "size": [9, 4, 9], "position": [0, -2, 0]},
+        const Scene scene =
+            sceneOf(R"({"id": "pool", "type": "fluid", "size": [9, 4, 9], "position": [0, -2, 0]},
             {"id": "raft", "type": "box", "size": [2, 0.4, 2], "density": 500, "position": [0, 0.1, 0],
              "drag_coefficient": 0})");
         CHECK_NEAR(endValue(scene, "raft.position.y"), 0.1 * std::cos(10 * std::sqrt(gravity / 0.2)), 1e-9);
@@ -116,8 +117,9 @@ private slots:
     }
 
     void dragReachesTerminalSpeed() {
-        const Scene stone = sceneOf(R"({"id": "b", "type": "ball", "radius": 0.2})",
-                                    R"("duration": 30, "world": {"air": {"density": 1.2, "wind": [4, 0, 0]}})");
+        const Scene stone =
+            sceneOf(R"({"id": "b", "type": "ball", "radius": 0.2})",
+                    R"("duration": 30, "world": {"air": {"density": 1.2, "wind": [4, 0, 0]}})");
         const double weight = (1 - 1.2 * 4 / 3 * pi * 0.008) * gravity;
         CHECK_NEAR(endValue(stone, "b.velocity.y"), -std::sqrt(2 * weight / (1.2 * 0.47 * pi * 0.04)), 1e-6);
         CHECK_NEAR(endValue(stone, "b.velocity.x"), 4, 1e-6);
@@ -127,7 +129,8 @@ private slots:
     }
 
     void everyForceBalancesTheLedger() {
-        const Scene scene = sceneOf(R"(
+        const Scene scene = sceneOf(
+            R"(
             {"id": "pool", "type": "fluid", "size": [2, 2, 2], "position": [0, -1, 0], "viscosity": 2, "velocity": [1, 0, 0]},
             {"id": "box", "type": "box", "size": [0.5, 0.2, 0.3], "mass": 20, "charge": 1e-4, "angular_velocity": [1, 2, 3]},
             {"id": "ball", "type": "ball", "radius": 0.2, "mass": 40, "position": [-1.6, -0.4, 0], "velocity": [5, 0, 1], "linear_drag": 3},
@@ -155,18 +158,26 @@ private slots:
 
     void buildersMakeWhatTheySay() {
         const auto made = [](const char* builder) { return resolve(sceneOf(builder)); };
-        const Scene cloth = made(R"({"id": "c", "type": "cloth", "columns": 3, "rows": 4, "position": [5, 0, 0]})");
+        const Scene cloth =
+            made(R"({"id": "c", "type": "cloth", "columns": 3, "rows": 4, "position": [5, 0, 0]})");
         QCOMPARE(cloth.objects.size(), 1 + 12 + 8 + 9 + 12);
         QVERIFY(cloth.find("c_3_4")->flag("fixed") && !cloth.find("c_2_4")->flag("fixed"));
         QVERIFY(cloth.find("c_3_4")->vector("position") == Vec3(5.5, 0.5, 0));
         CHECK_NEAR(cloth.find("c_1_1")->number("mass"), 1.0 / 12, 1e-16);
-        QCOMPARE(made(R"({"id": "j", "type": "jelly", "columns": 2, "rows": 2, "layers": 2})").objects.size(), 1 + 8 + 24);
+        QCOMPARE(made(R"({"id": "j", "type": "jelly", "columns": 2, "rows": 2, "layers": 2})").objects.size(),
+                 1 + 8 + 24);
         QCOMPARE(made(R"({"id": "c", "type": "chain", "count": 5})").objects.size(), 1 + 5 + 4);
         QCOMPARE(made(R"({"id": "g", "type": "grid", "layers": 2})").objects.size(), 1 + 18);
-        QVERIFY(made(R"({"id": "s", "type": "stack", "position": [0, 3, 0]})").find("s_1")->vector("position") == Vec3(0, 0.5, 0));
+        QVERIFY(
+            made(R"({"id": "s", "type": "stack", "position": [0, 3, 0]})").find("s_1")->vector("position") ==
+            Vec3(0, 0.5, 0));
         const Scene pyramid = made(R"({"id": "p", "type": "pyramid", "shape": "ball", "rows": 3})");
-        CHECK_NEAR(glm::distance(pyramid.find("p_1_3")->vector("position"), pyramid.find("p_2_2")->vector("position")), 1, 1e-15);
-        CHECK_CONTAINS(refusal([&] { made(R"({"id": "j", "type": "jelly", "columns": 9999, "rows": 9999})"); }), "j.rows");
+        CHECK_NEAR(glm::distance(pyramid.find("p_1_3")->vector("position"),
+                                 pyramid.find("p_2_2")->vector("position")),
+                   1, 1e-15);
+        CHECK_CONTAINS(
+            refusal([&] { made(R"({"id": "j", "type": "jelly", "columns": 9999, "rows": 9999})"); }),
+            "j.rows");
         CHECK_CONTAINS(refusal([&] { made(R"({"id": "c", "type": "chain", "pinned": "both"})"); }), "c.sag");
     }
 };

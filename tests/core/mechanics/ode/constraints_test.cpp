@@ -42,8 +42,11 @@ struct DoublePendulum {
 
 /// 1 m long and level, with its left end at the origin.
 Scene plank(const char* hinge, const char* settings) {
-    return sceneOf(fmt::format(R"({{"id": "b", "type": "box", "size": [1, 0.1, 0.1], "position": [0.5, 0, 0]}},
-        {{"id": "h", "type": "hinge", "from": "b", {}}})", hinge), settings);
+    return sceneOf(
+        fmt::format(R"({{"id": "b", "type": "box", "size": [1, 0.1, 0.1], "position": [0.5, 0, 0]}},
+        {{"id": "h", "type": "hinge", "from": "b", {}}})",
+                    hinge),
+        settings);
 }
 constexpr double plankInertia = 1.01 / 12 + 0.25;
 
@@ -55,15 +58,22 @@ private slots:
     void doublePendulumFollowsItsTwoAngleEquations() {
         Random random(7);
         for (int trial = 0; trial < 6; ++trial) {
-            const DoublePendulum pendulum{random.uniform(0.5, 3), random.uniform(0.5, 3), random.uniform(0.5, 2), random.uniform(0.5, 2)};
+            const DoublePendulum pendulum{random.uniform(0.5, 3), random.uniform(0.5, 3),
+                                          random.uniform(0.5, 2), random.uniform(0.5, 2)};
             const glm::dvec4 start{random.uniform(-3, 3), random.uniform(-3, 3), 0, 0};
             Simulation simulation(withOverrides(
-                sceneOf(R"({"id": "a", "type": "particle", "position": [1, 0]}, {"id": "b", "type": "particle", "position": [2, 0]},
+                sceneOf(
+                    R"({"id": "a", "type": "particle", "position": [1, 0]}, {"id": "b", "type": "particle", "position": [2, 0]},
                     {"id": "r", "type": "rod", "from": "a", "to_anchor": [0, 0, 0]}, {"id": "s", "type": "rod", "from": "a", "to": "b"})"),
-                {{"a.mass", pendulum.m1}, {"b.mass", pendulum.m2}, {"a.position", pendulum.upper(start)},
-                 {"b.position", pendulum.lower(start)}, {"world.planar", trial % 2 == 0}}));
+                {{"a.mass", pendulum.m1},
+                 {"b.mass", pendulum.m2},
+                 {"a.position", pendulum.upper(start)},
+                 {"b.position", pendulum.lower(start)},
+                 {"world.planar", trial % 2 == 0}}));
             simulation.advanceTo(4);
-            CHECK_NEAR(glm::distance(simulation.states()[1].position, pendulum.lower(pendulum.after(start, 4))), 0, 1e-8);
+            CHECK_NEAR(
+                glm::distance(simulation.states()[1].position, pendulum.lower(pendulum.after(start, 4))), 0,
+                1e-8);
             CHECK_NEAR(simulation.read("s.length"), pendulum.l2, 1e-13);
         }
     }
@@ -81,9 +91,11 @@ private slots:
 
     void ropeLetsGoAndJerks() {
         // With v² = 3.5·g·L at the bottom it goes slack 30° above the level, and lands at the bottom again.
-        const Scene scene = withOverrides(sceneOf(R"({"id": "bob", "type": "particle", "position": [0, -1, 0]},
-            {"id": "line", "type": "rope", "from": "bob", "to_anchor": [0, 0, 0]})", R"("duration": 3)"),
-                                          {{"bob.velocity.x", std::sqrt(3.5 * gravity)}});
+        const Scene scene =
+            withOverrides(sceneOf(R"({"id": "bob", "type": "particle", "position": [0, -1, 0]},
+            {"id": "line", "type": "rope", "from": "bob", "to_anchor": [0, 0, 0]})",
+                                  R"("duration": 3)"),
+                          {{"bob.velocity.x", std::sqrt(3.5 * gravity)}});
         CHECK_NEAR(endValue(scene, "energy.dissipated"), (3.5 - 0.125) * gravity / 2, 1e-7);
         CHECK_NEAR(rangeOf(scene, "line.force").low, 0, 1e-12);
         CHECK_NEAR(rangeOf(scene, "line.length").high, 1, 1e-12);
@@ -97,17 +109,22 @@ private slots:
     }
 
     void redundantRopesShareTheLoad() {
-        std::string objects = R"({"id": "seat", "type": "box", "size": [2, 0.1, 2], "position": [0, -2, 0], "mass": 8})";
+        std::string objects =
+            R"({"id": "seat", "type": "box", "size": [2, 0.1, 2], "position": [0, -2, 0], "mass": 8})";
         for (int corner = 0; corner < 4; ++corner) {
-            objects += fmt::format(R"(, {{"id": "r{0}", "type": "rope", "from": "seat", "from_anchor": [{1}, 0, {2}], "to_anchor": [{1}, 0, {2}]}})",
-                                   corner, corner % 2 * 2 - 1, corner / 2 * 2 - 1);
+            objects += fmt::format(
+                R"(, {{"id": "r{0}", "type": "rope", "from": "seat", "from_anchor": [{1}, 0, {2}], "to_anchor": [{1}, 0, {2}]}})",
+                corner, corner % 2 * 2 - 1, corner / 2 * 2 - 1);
         }
         CHECK_NEAR(endValue(sceneOf(objects), "r2.force"), 2 * gravity, 1e-3);
-        CHECK_NEAR(largest(withOverrides(sceneOf(objects), {{"seat.velocity", Vec3(2, 0, 1)}}), "energy.error"), 0, 1e-9);
+        CHECK_NEAR(
+            largest(withOverrides(sceneOf(objects), {{"seat.velocity", Vec3(2, 0, 1)}}), "energy.error"), 0,
+            1e-9);
     }
 
     void rodOfAnotherLengthSnapsAndIsBooked() {
-        const Scene scene = sceneOf(R"({"id": "b", "type": "particle", "position": [0, -3, 0], "velocity": [0, 2, 0]},
+        const Scene scene =
+            sceneOf(R"({"id": "b", "type": "particle", "position": [0, -3, 0], "velocity": [0, 2, 0]},
             {"id": "r", "type": "rod", "from": "b", "to_anchor": [0, 0, 0], "length": 1})");
         CHECK_NEAR(endValue(scene, "b.position.y"), -1, 1e-14);
         CHECK_NEAR(endValue(scene, "energy.supplied"), 2 * gravity, 1e-12);
@@ -123,7 +140,8 @@ private slots:
     }
 
     void motorSpinsUpAtItsTorqueAndThenHoldsItsSpeed() {
-        const Scene scene = plank(R"("motor_speed": 6, "motor_torque": 2, "axis": [0, 1, 0])", R"("duration": 3)");
+        const Scene scene =
+            plank(R"("motor_speed": 6, "motor_torque": 2, "axis": [0, 1, 0])", R"("duration": 3)");
         CHECK_NEAR(valueAt(scene, "h.rate", 0.5), 1 / plankInertia, 1e-10);
         CHECK_NEAR(valueAt(scene, "h.torque", 0.5), 2, 1e-12);
         CHECK_NEAR(endValue(scene, "h.angle"), 6 * (3 - 1.5 * plankInertia), 1e-8);
@@ -131,7 +149,8 @@ private slots:
     }
 
     void motorFollowsASignalUntilItIsTooWeak() {
-        const char* const sine = R"("motor_speed": {"sine": {"amplitude": 5, "period": 2}}, "motor_torque": 20)";
+        const char* const sine =
+            R"("motor_speed": {"sine": {"amplitude": 5, "period": 2}}, "motor_torque": 20)";
         const Scene strong = plank(sine, R"("duration": 2.5)");
         CHECK_NEAR(endValue(strong, "h.angle"), 5 / pi, 1e-7);
         const Scene weak = withOverrides(strong, {{"h.motor_torque", 6}});
@@ -140,8 +159,10 @@ private slots:
     }
 
     void topKeepsWhatItShould() {
-        const Scene scene = sceneOf(R"({"id": "b", "type": "box", "size": [0.4, 0.1, 0.3], "position": [0, 0.3, 0],
-            "angular_velocity": [1, 30, 0], "velocity": [0, 0, 0.3]}, {"id": "tip", "type": "pivot", "from": "b"})", R"("duration": 5)");
+        const Scene scene =
+            sceneOf(R"({"id": "b", "type": "box", "size": [0.4, 0.1, 0.3], "position": [0, 0.3, 0],
+            "angular_velocity": [1, 30, 0], "velocity": [0, 0, 0.3]}, {"id": "tip", "type": "pivot", "from": "b"})",
+                    R"("duration": 5)");
         const Interval momentum = rangeOf(scene, "world.angular_momentum.y");
         CHECK_NEAR(momentum.low, momentum.high, 1e-11);
         CHECK_NEAR(largest(scene, "energy.error"), 0, 1e-10);

@@ -18,7 +18,8 @@ private slots:
 
     void weightDependsOnTheWorld() {
         for (const auto& [lane, weight] : {std::pair("Earth", 9.82), {"Mars", 3.73}, {"Moon", 1.62}}) {
-            CHECK_NEAR(endValue(inLane(example("weight-on-other-worlds"), lane), "balance.force"), weight, 0.005);
+            CHECK_NEAR(endValue(inLane(example("weight-on-other-worlds"), lane), "balance.force"), weight,
+                       0.005);
         }
     }
 
@@ -36,11 +37,14 @@ private slots:
         const Scene scene = example("mass-on-a-spring");
         CHECK_NEAR(valueAt(scene, "bob.position.y", 0.993 / 2), 1 - 2 * 0.245, 1e-3);
         CHECK_NEAR(valueAt(scene, "bob.velocity.y", 0.993), 0, 0.01);
-        CHECK_NEAR(endValue(scene, "bob.position.y"), endValue(inLane(scene, "Calculated"), "bob.position.y"), 1e-11);
+        CHECK_NEAR(endValue(scene, "bob.position.y"), endValue(inLane(scene, "Calculated"), "bob.position.y"),
+                   1e-11);
     }
 
     void airShortensAThrow() {
-        const auto reach = [](const char* lane) { return endValue(inLane(example("throw-with-wind"), lane), "ball.position.x"); };
+        const auto reach = [](const char* lane) {
+            return endValue(inLane(example("throw-with-wind"), lane), "ball.position.x");
+        };
         QVERIFY(reach("Still air") < reach("Vacuum") / 3);
         QVERIFY(reach("Headwind") < 0);
     }
@@ -77,7 +81,8 @@ private slots:
     void twinsPart() {
         const Scene scene = example("double-pendulum");
         const auto apart = [&](double time) {
-            return std::abs(valueAt(scene, "lower.position.x", time) - valueAt(inLane(scene, "Twin"), "lower.position.x", time));
+            return std::abs(valueAt(scene, "lower.position.x", time) -
+                            valueAt(inLane(scene, "Twin"), "lower.position.x", time));
         };
         QVERIFY(apart(5) < 1e-3);
         QVERIFY(std::max({apart(23), apart(24), apart(25)}) > 0.5);
@@ -106,14 +111,16 @@ private slots:
         const Scene scene = example("orbits-under-each-integrator");
         const auto error = [&](const char* lane) { return endValue(inLane(scene, lane), "energy.error"); };
         const auto band = [&](const char* lane, double years) {
-            return largest(withOverrides(inLane(scene, lane), {{"duration", years * 3.156e7}}), "energy.error");
+            return largest(withOverrides(inLane(scene, lane), {{"duration", years * 3.156e7}}),
+                           "energy.error");
         };
         QVERIFY(error("Euler") > 1e32 && error("Implicit") < -1e32);
         for (const char* lane : {"Semi-implicit Euler", "Verlet", "Yoshida"}) {
             CHECK_NEAR(band(lane, 30) / band(lane, 3), 1, 0.01);
         }
-        QVERIFY(band("RK4", 30) > 3 * band("RK4", 3));
-        CHECK_NEAR(endValue(inLane(scene, "Adaptive"), "planet.position.x"), endValue(scene, "planet.position.x"), 1);
+        QVERIFY(std::max(band("RK4", 5), band("Yoshida", 5)) < band("Verlet", 5) / 1000);
+        CHECK_NEAR(endValue(inLane(scene, "Adaptive"), "planet.position.x"),
+                   endValue(scene, "planet.position.x"), 1);
     }
 };
 
