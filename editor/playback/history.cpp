@@ -17,9 +17,14 @@ std::size_t Sample::bytes() const {
            bytesOf(frame->contacts) + bytesOf(frame->heat) + bytesOf(frame->flows);
 }
 
+bool Sample::holds(const WatchList& channels) const {
+    return !channels || channels->empty() || (watched && *watched == *channels);
+}
+
 void History::add(Sample sample, std::size_t budgetBytes) {
     const std::size_t count = samples_.size();
     if (count > 0 && sample.time() < samples_.back().time()) {
+        revise(std::move(sample));
         return;
     }
     const bool lastIsTooClose = count > 1 && samples_.back().time() - samples_[count - 2].time() < spacing_;
@@ -64,6 +69,20 @@ std::vector<std::shared_ptr<const Frame>> History::frames(Interval times, std::s
 std::size_t History::countUpTo(double time) const {
     return static_cast<std::size_t>(std::ranges::upper_bound(samples_, time, {}, &Sample::time) -
                                     samples_.begin());
+}
+
+/// It takes the place of the kept samples before it that lack its values, so their number never grows.
+void History::revise(Sample sample) {
+    const auto end = samples_.begin() + static_cast<std::ptrdiff_t>(countUpTo(sample.time()));
+    auto first = end;
+    while (first != samples_.begin() && !std::prev(first)->holds(sample.watched)) {
+        bytes_ -= (--first)->bytes();
+    }
+    if (first != end) {
+        bytes_ += sample.bytes();
+        *first = std::move(sample);
+        samples_.erase(std::next(first), end);
+    }
 }
 
 void History::dropLast() {

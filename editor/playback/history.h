@@ -19,12 +19,13 @@ struct Sample {
 
     double time() const { return frame->time; }
     std::size_t bytes() const;
+    bool holds(const WatchList& channels) const;
 };
 
 /// A lane's samples by rising time, within a memory budget. It always keeps the first and the latest.
 class History {
 public:
-    /// A sample from before the latest is known already; one of the same time replaces it.
+    /// One from before the latest comes from a repeated run, and counts only if it has other values.
     void add(Sample sample, std::size_t budgetBytes);
     void dropAfter(double time);
 
@@ -38,6 +39,7 @@ public:
 
 private:
     std::size_t countUpTo(double time) const;
+    void revise(Sample sample);
     void dropLast();
     void halve();
 

@@ -105,6 +105,7 @@ void Playback::seek(double time) {
     if (state.ready && state.show(state.clock)) {
         emit frameChanged();
     }
+    state.recallValues();
     emit stateChanged();
 }
 
@@ -128,6 +129,7 @@ void Playback::watch(const std::vector<std::string>& channels) {
         state_->thread->watch(state_->watched);
         state_->wake();
     }
+    state_->recallValues();
 }
 
 double Playback::value(std::size_t lane, std::string_view channel) const {

@@ -58,6 +58,7 @@ void Playback::State::restart() {
     ready = playing = seeking = over = false;
     live = true;
     interventions.clear();
+    recalled_.reset();
     span.low = shown = clock = reached = document.scene().settings.number("start_time");
     span.high = span.low + document.scene().settings.number("duration");
     aim_ = -infinity;
@@ -85,6 +86,16 @@ void Playback::State::branch() {
         if (last != interventions.rend() && last->pull) {
             interventions.push_back({.time = reached}); // its release has just been dropped
         }
+    }
+}
+
+void Playback::State::recallValues() {
+    const auto lacksValues = [&](const History& history) {
+        return !history.isEmpty() && !history.at(shown + slack()).holds(watched);
+    };
+    if (ready && !live && watched && !watched->empty() && recalled_ != watched && std::ranges::any_of(histories, lacksValues)) {
+        recalled_ = watched;
+        repeatUpTo(reached);
     }
 }
 
@@ -219,7 +230,7 @@ void Playback::State::advanceClock(double seconds) {
     if (over && clock >= reached) {
         playing = false;
     } else {
-        aimAt(clock + lead * speed);
+        aimAt(clock + std::clamp(2 * seconds, lead, 10 * lead) * speed); // further while painting is slow
     }
 }
 

@@ -19,6 +19,8 @@ public:
     void repeatUpTo(double time);
     /// Makes the shown moment the run's latest, so that something else can happen next.
     void branch();
+    /// Repeats the run, once, if the shown moment was computed before its channels were watched.
+    void recallValues();
     void intervene(Intervention what);
     void aimAt(double time);
     void wake();
@@ -71,6 +73,7 @@ private:
 
     std::vector<std::unique_ptr<RunThread>> abandoned_;
     std::vector<std::string> channels_;
+    WatchList recalled_;
     double aim_ = -infinity;
     double sceneSpeed_ = 0;
     bool unrecorded_ = false;

@@ -155,6 +155,9 @@ private slots:
         rig.settle();
         CHECK_NEAR(rig.playback.value(0, "coil.force"), 2 * std::cos(2), 1e-7);
         QVERIFY(std::isnan(rig.playback.value(0, "gone.speed")));
+        rig.runTo(0.3);
+        CHECK_NEAR(rig.playback.value(0, "coil.force"), 2 * std::cos(0.6), 1e-7);
+        QCOMPARE(rig.playback.reachedTime(), 1.0);
     }
 
     void anHourStaysWithinTheBudget() {
