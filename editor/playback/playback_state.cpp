@@ -93,7 +93,8 @@ void Playback::State::recallValues() {
     const auto lacksValues = [&](const History& history) {
         return !history.isEmpty() && !history.at(shown + slack()).holds(watched);
     };
-    if (ready && !live && watched && !watched->empty() && recalled_ != watched && std::ranges::any_of(histories, lacksValues)) {
+    if (ready && !live && watched && !watched->empty() && recalled_ != watched &&
+        std::ranges::any_of(histories, lacksValues)) {
         recalled_ = watched;
         repeatUpTo(reached);
     }
