@@ -204,7 +204,7 @@ void ObjectTree::paintEvent(QPaintEvent* event) {
         QPainter painter(viewport());
         painter.setPen(palette().color(QPalette::PlaceholderText));
         painter.drawText(viewport()->rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap,
-                         tr("The scene is empty. Choose an object in the palette, then click in the view."));
+                         tr("No objects yet"));
     }
 }
 

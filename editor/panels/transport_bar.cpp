@@ -16,8 +16,10 @@
 namespace joule::editor {
 namespace {
 
-QString speedText(double speed) {
-    const auto in = [&](double unit) { return QString::number(speed / unit, 'g', 3); };
+QString speedText(double speed, int digits = 3) {
+    const auto in = [&](double unit) {
+        return QString::number(QString::number(speed / unit, 'g', digits).toDouble());
+    };
     if (std::isinf(speed)) {
         return TransportBar::tr("Fastest");
     }
@@ -120,7 +122,7 @@ void TransportBar::showState() {
         play_->setIcon(icon(wanted));
     }
     listSpeeds();
-    achieved_->setText(playback_.achievedSpeed() > 0 ? speedText(playback_.achievedSpeed()) : QString());
+    achieved_->setText(playback_.achievedSpeed() > 0 ? speedText(playback_.achievedSpeed(), 2) : QString());
     showTime();
 }
 

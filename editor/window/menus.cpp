@@ -1,5 +1,8 @@
 #include "core/version.h"
 #include "editor/charts/charts_panel.h"
+#include "editor/experiments/fit_dialog.h"
+#include "editor/experiments/study_dialog.h"
+#include "editor/experiments/sweep_dialog.h"
 #include "editor/panels/inspector/inspector.h"
 #include "editor/panels/labels.h"
 #include "editor/panels/object_tree.h"
@@ -219,6 +222,11 @@ void MainWindow::makeToolsMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Tools"));
     sceneMenus_ << menu;
     menu->addActions({
+        makeAction(this, "tools.sweep", tr("&Sweep…"), "sweep", {}, [this] { showDialog<SweepDialog>(); }),
+        makeAction(this, "tools.study", tr("&Integrator Study…"), "chart", {},
+                   [this] { showDialog<StudyDialog>(); }),
+        makeAction(this, "tools.fit", tr("&Fit a Step Test…"), "process", {},
+                   [this] { showDialog<FitDialog>(); }),
         makeAction(this, "tools.tune", tr("&Tune a Controller…"), "tune", {},
                    [this] { showDialog<TuningDialog>(); }),
     });
@@ -298,6 +306,8 @@ void MainWindow::makeToolBar() {
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar->addWidget(gap);
+    bar->addActions({action("tools.sweep"), action("tools.tune")});
+    bar->addSeparator();
     bar->addAction(action("run.compare"));
     for (QAction* shown : bar->actions()) {
         if (auto* button = qobject_cast<QToolButton*>(bar->widgetForAction(shown))) {

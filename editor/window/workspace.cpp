@@ -108,7 +108,7 @@ void Workspace::sizePanels() {
     resizeDocks({dock("palette"), dock("objects"), dock("inspector")},
                 {left, left, inspector_->sizeHint().width()}, Qt::Horizontal);
     resizeDocks({dock("palette"), dock("objects"), dock("charts")},
-                {height() * 2 / 3, height() / 4, height() * 35 / 100}, Qt::Vertical);
+                {height() * 2 / 3, height() / 4, height() / 3}, Qt::Vertical);
 }
 
 void Workspace::showEvent(QShowEvent* /*event*/) {
@@ -179,8 +179,9 @@ void Workspace::showMethod() {
     QStringList details;
     bool warns = false;
     for (const LaneView& lane : lanes) {
+        const bool hasBodies = lane.model && !lane.model->bodies.empty();
         const QString reason = lane.report.reason.empty() ? QString() : ": " + toText(lane.report.reason);
-        details << (lane.error.empty() && !lane.report.method.empty()
+        details << (lane.error.empty() && hasBodies
                         ? tr("Solved by %1").arg(toText(lane.report.method)) + reason
                         : toText(lane.error));
         for (const std::string& warning : lane.report.warnings) {

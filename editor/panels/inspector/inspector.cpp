@@ -36,7 +36,7 @@ QVBoxLayout* column(QWidget* owner, std::initializer_list<QWidget*> widgets, int
 
 Inspector::Inspector(Document& document, Playback& playback, QWidget* parent)
     : QWidget(parent), document_(document), playback_(playback), header_(makeHeader()), about_(mutedLabel()),
-      pages_(new QTabBar), method_(mutedLabel()), editing_(new QWidget),
+      pages_(new QTabBar), method_(plainLabel()), editing_(new QWidget),
       form_(new PropertyForm(document, idsOf(playback.engines()))),
       values_(new ValuesPage(document, playback)) {
     pages_->setObjectName("inspector:pages");
@@ -50,7 +50,9 @@ Inspector::Inspector(Document& document, Playback& playback, QWidget* parent)
     about_->setWordWrap(true);
     method_->setObjectName("inspector:method");
     method_->setWordWrap(true);
-    method_->setContentsMargins(0, 8, 0, 0);
+    method_->setMargin(8);
+    method_->setBackgroundRole(QPalette::Base);
+    method_->setAutoFillBackground(true);
 
     auto* top = new QWidget;
     column(top, {header_, about_, pages_}, 8)->setContentsMargins(8, 8, 8, 0);

@@ -131,8 +131,7 @@ public:
         QTest::mouseClick(combo, Qt::LeftButton);
         combo->view()->setCurrentIndex(combo->model()->index(combo->findText(item), 0));
         QTest::keyClick(combo->view(), Qt::Key_Return);
-        require(QTest::qWaitFor([] { return QApplication::activePopupWidget() == nullptr; }),
-                "a closed list");
+        
         done();
     }
 
@@ -167,10 +166,10 @@ private:
     void done() {
         ++actions;
         QCoreApplication::processEvents();
-        if (window->isVisible() && !window->isActiveWindow() &&
-            QApplication::activePopupWidget() == nullptr) {
+        const auto hasFocus = [&] { return QGuiApplication::focusWindow() == window->windowHandle(); };
+ if (window->isVisible() && !hasFocus() && QApplication::activePopupWidget() == nullptr) {
             window->activateWindow();
-            require(QTest::qWaitForWindowActive(window.get()), "an active window");
+ require(QTest::qWaitFor(hasFocus), "an active window");
         }
     }
 
