@@ -20,10 +20,11 @@ namespace joule::editor {
 namespace {
 
 /// Whether a solid line runs on top of another nearly all the way, as those of lanes that agree do.
-bool hides(const Curve& upper, const Curve& lower, const ChartLayout& layout) {
+bool coincide(const Curve& upper, const Curve& lower, const ChartLayout& layout) {
     constexpr std::size_t probes = 101;
     const auto isSolid = [](const Curve& curve) {
-        return curve.style == CurveStyle::Line && curve.dash == 0 && curve.y.size() == curve.x.size();
+        return curve.style == CurveStyle::Line && curve.dash == 0 && !curve.faded &&
+               curve.y.size() == curve.x.size();
     };
     const auto pointOf = [&](const Curve& curve, std::size_t probe) {
         const std::size_t index = (curve.x.size() - 1) * probe / probes;
@@ -32,7 +33,7 @@ bool hides(const Curve& upper, const Curve& lower, const ChartLayout& layout) {
     };
     std::size_t covered = 0;
     for (std::size_t probe = 1; probe <= probes && isSolid(upper) && isSolid(lower); ++probe) {
-        covered += (pointOf(upper, probe) - pointOf(lower, probe)).manhattanLength() < 2 ? 1 : 0;
+        covered += (pointOf(upper, probe) - pointOf(lower, probe)).manhattanLength() < 1.5 ? 1 : 0;
     }
     return covered + 3 > probes;
 }
@@ -62,14 +63,19 @@ public:
         chart_->layout()->activate();
     }
 
-    /// A line is drawn wider by each of the later ones that would cover it.
-    void add(const Curve& curve, std::ptrdiff_t covers) {
+    /// Lines that lie on top of each other take turns, and so make one line striped in all their colours.
+    void add(const Curve& curve, double linesBelow, double linesAbove) {
         if (curve.style == CurveStyle::Bars || curve.style == CurveStyle::Band) {
             addArea(curve);
         }
         if (curve.style == CurveStyle::Line || curve.style == CurveStyle::LinePoints) {
             QPen pen = theme_.pen(curve);
-            pen.setWidthF(pen.widthF() + 2.0 * static_cast<double>(std::min<std::ptrdiff_t>(covers, 2)));
+            if (linesBelow > 0) {
+                constexpr double stripe = 7;
+                pen.setDashPattern({stripe, stripe * (linesBelow + linesAbove)});
+                pen.setDashOffset(stripe * (linesAbove + 1));
+                pen.setCapStyle(Qt::FlatCap);
+            }
             for (const Polyline& line : linesOf(curve, layout_)) {
                 addLine(line, pen);
             }
@@ -169,8 +175,9 @@ void paintPlotArea(QPainter& painter, const Chart& chart, const ChartLayout& lay
     }
     PlotArea area(layout, theme);
     for (auto entry = curves.begin(); entry != curves.end(); ++entry) {
-        const auto covers = [&](const auto& later) { return hides(*later.second, *entry->second, layout); };
-        area.add(*entry->second, std::count_if(std::next(entry), curves.end(), covers));
+        const auto alike = [&](const auto& other) { return coincide(*other.second, *entry->second, layout); };
+        area.add(*entry->second, static_cast<double>(std::count_if(curves.begin(), entry, alike)),
+                 static_cast<double>(std::count_if(std::next(entry), curves.end(), alike)));
     }
     area.paint(painter);
 }

@@ -15,6 +15,22 @@ std::string onRightAxis(const Context& context, const std::string& name) {
     return context.detail.points == 0 ? name : name + " (right)";
 }
 
+/// For a legend: without what the axis already says.
+std::vector<std::string> shortNames(const std::vector<Channel>& channels) {
+    const bool byObject = channels.size() > 1 && axisFor(channels).label == channels.front().quantity;
+    const bool ofEnergy = channels.size() > 1 && std::ranges::all_of(channels, [](const Channel& channel) {
+                              return channel.name.starts_with("energy.");
+                          });
+    std::vector<std::string> names(channels.size());
+    std::ranges::transform(channels, names.begin(), [&](const Channel& channel) {
+        const std::size_t dot = channel.name.find('.');
+        return ofEnergy   ? channel.name.substr(dot + 1)
+               : byObject ? channel.name.substr(0, dot)
+                          : channel.name;
+    });
+    return names;
+}
+
 /// Several channels at the times that all of them have, which differ if one was added during the run.
 std::vector<Series> alignedSamples(const Recording& recording, const std::vector<std::string>& channels,
                                    std::size_t most) {
@@ -127,15 +143,15 @@ void markResponse(Chart& chart, const Context& context, const PlotSource& source
 
 void drawTime(Chart& chart, const Context& context, const std::vector<Overlay>& overlays) {
     const std::vector<std::string> channels = channelsOfPlot(context.plot);
+    const std::vector<Channel> described = context.describeAll(channels);
+    std::vector<std::string> names = context.detail.points == 0 ? channels : shortNames(described);
     std::vector<Channel> left;
     std::vector<Channel> right;
     std::vector<bool> onRight;
-    std::vector<std::string> names;
-    for (const std::string& name : channels) {
-        const Channel channel = context.describe(name);
-        onRight.push_back(!left.empty() && channel.dimension.unit != left.front().dimension.unit);
-        (onRight.back() ? right : left).push_back(channel);
-        names.push_back(onRight.back() ? onRightAxis(context, name) : name);
+    for (std::size_t index = 0; index < channels.size(); ++index) {
+        onRight.push_back(described[index].dimension.unit != described.front().dimension.unit);
+        (onRight.back() ? right : left).push_back(described[index]);
+        names[index] = onRight.back() ? onRightAxis(context, names[index]) : names[index];
     }
     chart.x = context.timeAxis();
     chart.y = axisFor(left);
@@ -168,11 +184,9 @@ void drawTime(Chart& chart, const Context& context, const std::vector<Overlay>& 
 void drawPhase(Chart& chart, const Context& context) {
     const std::vector<std::string> channels = channelsOfPlot(context.plot);
     const std::vector<std::string> upward(channels.begin() + 1, channels.end());
-    std::vector<Channel> described(upward.size());
-    std::ranges::transform(upward, described.begin(),
-                           [&](const auto& name) { return context.describe(name); });
+
     chart.x = axisFor({context.describe(channels.front())});
-    chart.y = axisFor(described);
+    chart.y = axisFor(context.describeAll(upward));
     chart.x.logarithmic = context.plot.flag("log_x");
     chart.y.logarithmic = context.plot.flag("log_y");
     chart.equalAxes = context.plot.flag("equal_axes");

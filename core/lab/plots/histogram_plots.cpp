@@ -121,10 +121,9 @@ void drawTimeHistogram(Chart& chart, const Context& context) {
     const Interval times{.low = context.scene.settings.number("start_time") + context.plot.number("skip"),
                          .high = infinity};
     const std::size_t most = context.detail.points == 0 ? ~std::size_t{0} : 25 * context.detail.points;
-    std::vector<Channel> described;
     std::vector<Population> populations;
     for (std::size_t index = 0; index < channels.size(); ++index) {
-        described.push_back(context.describe(channels[index]));
+
         for (const PlotSource& source : context.sources) {
             Population population = populationOf(context, source, channels[index], index, channels.size());
             population.values = source.record->recording().samples(channels[index], times, most).values;
@@ -132,7 +131,7 @@ void drawTimeHistogram(Chart& chart, const Context& context) {
             populations.push_back(std::move(population));
         }
     }
-    chart.x = axisFor(described);
+    chart.x = axisFor(context.describeAll(channels));
     chart.y = {.label = "time share", .unit = "%"};
     finish(chart, context, populations, 0);
 }

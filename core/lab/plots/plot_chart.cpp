@@ -55,6 +55,13 @@ Channel Context::describe(const std::string& name) const {
     }
 }
 
+std::vector<Channel> Context::describeAll(const std::vector<std::string>& names) const {
+    std::vector<Channel> channels(names.size());
+    std::ranges::transform(names, channels.begin(),
+                           [this](const std::string& name) { return describe(name); });
+    return channels;
+}
+
 bool Context::comparesLanes() const { return std::ranges::count(sources, false, &PlotSource::earlier) > 1; }
 
 Curve Context::styled(const PlotSource& source, const std::string& thing, std::size_t index,
@@ -130,7 +137,12 @@ Axis axisFor(const std::vector<Channel>& channels) {
                                [](const Channel& each) { return each.dimension.unit; });
         return {.label = "value", .unit = fmt::format("{}", fmt::join(units, ", "))};
     }
-    const std::string_view several = dimension.unit.empty() ? "value" : dimension.name;
+    const std::string& quantity = channels.front().quantity;
+    const bool sameQuantity =
+        std::ranges::count(channels, quantity, &Channel::quantity) == std::ssize(channels);
+    const std::string_view several = sameQuantity             ? std::string_view(quantity)
+                                     : dimension.unit.empty() ? "value"
+                                                              : dimension.name;
     return {.label = channels.size() == 1 ? channels.front().name : std::string(several),
             .unit = std::string(dimension.unit)};
 }

@@ -13,6 +13,7 @@ struct Context {
 
     /// A channel's declaration, from the first lane that has it. One that none has is a plain number.
     Channel describe(const std::string& name) const;
+    std::vector<Channel> describeAll(const std::vector<std::string>& names) const;
     /// Whether colour tells lanes apart, and dashes channels; otherwise colour tells channels apart.
     bool comparesLanes() const;
     /// A curve without points, with the name and look of one of several things in one lane.
