@@ -25,7 +25,7 @@
 namespace joule::editor {
 namespace {
 
-constexpr QSize smallestChart{290, 160};
+constexpr QSize smallestChart{232, 160};
 
 struct Card {
     Record plot;
@@ -43,15 +43,18 @@ struct ChartsPanel::State {
     Playback& playback;
     QScrollArea* scroller = new QScrollArea;
     QGridLayout* grid = nullptr;
-    QLabel* hint = new QLabel(tr("Charts appear here once the scene has something to plot."));
+    QLabel* hint = mutedLabel(tr("Charts appear here once the scene has something to plot."));
     QAction* keepLastRun = nullptr;
     QTimer timer{};
     std::vector<Card> cards{};
+    /// Those that the cards were made for.
+    std::optional<Record> settings{};
     std::vector<PlotSource> current{};
     std::vector<PlotSource> lastRun{};
 
     QToolBar* makeTools();
     ChartView* makeView(std::size_t index);
+    bool isCurrent() const;
     void showPlots();
     void arrange();
     void readLanes();
@@ -104,7 +107,7 @@ QToolBar* ChartsPanel::State::makeTools() {
 
 ChartView* ChartsPanel::State::makeView(std::size_t index) {
     auto* view = new ChartView(scroller->widget());
-    view->setMinimumHeight(smallestChart.height());
+
     view->installEventFilter(&panel);
     const auto replace = [this, index](const Record& plot) {
         edit(tr("Change chart"), [&](std::vector<Record>& plots) { plots[index] = plot; });
@@ -154,7 +157,13 @@ ChartView* ChartsPanel::State::makeView(std::size_t index) {
     return view;
 }
 
+bool ChartsPanel::State::isCurrent() const {
+    return settings == document.scene().settings &&
+           std::ranges::equal(cards, plotsOf(document.scene()), {}, &Card::plot);
+}
+
 void ChartsPanel::State::showPlots() {
+    settings = document.scene().settings;
     const std::vector<Record> plots = plotsOf(document.scene());
     for (; cards.size() > plots.size(); cards.pop_back()) {
         cards.back().view->hide();
@@ -192,15 +201,20 @@ void ChartsPanel::State::arrange() {
                            room.height() / rowsFor(columns) > room.width() / columns)) {
         --columns;
     }
+    // Rows that do not all fit scroll by, each as high as a low panel.
+    const bool allFit = rowsFor(columns) * smallestChart.height() < room.height();
+    const int height =
+        allFit ? smallestChart.height() : std::clamp(room.height(), smallestChart.height(), 280);
     while (QLayoutItem* item = grid->takeAt(0)) {
         delete item;
     }
     for (std::size_t index = 0; index < cards.size(); ++index) {
         grid->addWidget(cards[index].view, static_cast<int>(index) / columns,
                         static_cast<int>(index) % columns);
+        cards[index].view->setMinimumHeight(height);
         cards[index].view->show();
     }
-    grid->addWidget(hint, 0, 0, Qt::AlignCenter);
+    grid->addWidget(hint, 0, 0);
     hint->setVisible(cards.empty());
 }
 
@@ -304,6 +318,7 @@ ChartsPanel::ChartsPanel(Document& document, Playback& playback, QWidget* parent
     state.grid->setContentsMargins({});
     state.grid->setSpacing(1);
     state.hint->setWordWrap(true);
+    state.hint->setAlignment(Qt::AlignCenter);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->setSpacing(0);
@@ -318,7 +333,8 @@ ChartsPanel::ChartsPanel(Document& document, Playback& playback, QWidget* parent
             state.lastRun.clear();
             std::ranges::for_each(state.cards, [](const Card& card) { card.view->setZoom({}); });
         }
-        if (changes.run || changes.plots) {
+        // A drag edits the scene many times a second, and mostly leaves the charts as they are.
+        if (changes.plots || (changes.run && !state.isCurrent())) {
             state.showPlots();
         }
     });

@@ -8,6 +8,7 @@
 #include <QGraphicsLayout>
 #include <QGraphicsScene>
 #include <QLineSeries>
+#include <QPaintEngine>
 #include <QPainter>
 #include <QScatterSeries>
 
@@ -51,7 +52,8 @@ double densityOf(const Curve& curve, const ChartLayout& layout) {
 
 class PlotArea {
 public:
-    PlotArea(const ChartLayout& layout, const ChartTheme& theme) : layout_(layout), theme_(theme) {
+    PlotArea(const ChartLayout& layout, const ChartTheme& theme, bool forPixels)
+        : layout_(layout), theme_(theme), forPixels_(forPixels) {
         scene_.setItemIndexMethod(QGraphicsScene::NoIndex);
         scene_.addItem(chart_);
         chart_->legend()->hide();
@@ -121,6 +123,11 @@ private:
             60) { // so dense that it fills an area: width and dashes would cost time and show nothing
             pen = QPen(pen.color(), 1);
         }
+        if (!forPixels_ && pen.style() == Qt::SolidLine) {
+            // Qt Charts draws a solid line as loose segments, which bloats a file, but a dashed one as a
+            // path.
+            pen.setDashPattern({1e5, 0.01});
+        }
         auto* series = new QLineSeries;
         series->setPen(pen);
         attach(series);
@@ -155,6 +162,7 @@ private:
 
     const ChartLayout& layout_;
     const ChartTheme& theme_;
+    bool forPixels_;
     QGraphicsScene scene_;
     /// The scene owns it.
     QChart* chart_ = new QChart;
@@ -173,7 +181,7 @@ void paintPlotArea(QPainter& painter, const Chart& chart, const ChartLayout& lay
                            &curve);
         }
     }
-    PlotArea area(layout, theme);
+    PlotArea area(layout, theme, painter.paintEngine()->type() == QPaintEngine::Raster);
     for (auto entry = curves.begin(); entry != curves.end(); ++entry) {
         const auto alike = [&](const auto& other) { return coincide(*other.second, *entry->second, layout); };
         area.add(*entry->second, static_cast<double>(std::count_if(curves.begin(), entry, alike)),

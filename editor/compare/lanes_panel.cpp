@@ -17,6 +17,7 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QMessageBox>
+#include <QPainter>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
 #include <QTimer>
@@ -68,6 +69,10 @@ public:
         return field;
     }
 
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        return QStyledItemDelegate::sizeHint(option, index) + QSize(0, 6);
+    }
+
     void setEditorData(QWidget* /*editor*/, const QModelIndex& /*index*/) const override {}
 
     void setModelData(QWidget* editor, QAbstractItemModel* /*model*/,
@@ -87,6 +92,21 @@ private:
     const Document& document_;
     Commit commit_;
 };
+
+/// With a white rim, so that it shows on a selected row too.
+QIcon swatchOf(std::size_t lane) {
+    QPixmap dot(24, 24);
+    dot.fill(Qt::transparent);
+    QPainter painter(&dot);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(Qt::white, 2));
+    painter.setBrush(laneColour(lane));
+    painter.drawEllipse(1, 1, 22, 22);
+    painter.end();
+    QIcon swatch(dot);
+    swatch.addPixmap(dot, QIcon::Selected);
+    return swatch;
+}
 
 /// Its rows can be rebuilt, but not under the user's hands.
 class LaneTree : public QTreeWidget {
@@ -193,14 +213,14 @@ void LanesPanel::State::addItem(const Lane& lane, std::size_t index) {
     };
     QTreeWidgetItem* item = editable(new QTreeWidgetItem(
         tree, {toText(lane.name), toText(shown.error.empty() ? shown.report.method : shown.error)}));
-    item->setData(0, Qt::DecorationRole, laneColour(index));
+    item->setIcon(0, swatchOf(index));
     item->setIcon(1, shown.error.empty() ? QIcon() : icon("warning"));
     item->setToolTip(1, plainTip(toText(shown.error.empty() ? shown.report.reason : shown.error)));
     QFont bold = tree->font();
     bold.setBold(true);
     for (const LaneSetting& setting : settingsOf(document.scene(), lane, shown.report, playback.engines())) {
         const QString path = toText(setting.path);
-        const QString name = path.startsWith("solver.") ? path.section('.', -1) : path;
+        const QString name = path.startsWith("solver.") ? titleOf(path.section('.', -1).toStdString()) : path;
         QTreeWidgetItem* row = editable(new QTreeWidgetItem(item, {name, setting.value}));
         row->setData(0, pathRole, path);
         row->setData(1, choicesRole, setting.choices);
@@ -306,11 +326,13 @@ LanesPanel::LanesPanel(Document& document, Playback& playback, QWidget* parent)
     column->addLayout(state.makeTools());
     column->addWidget(state.tree);
 
-    connect(state.tree, &QTreeWidget::itemClicked, this, [&state](QTreeWidgetItem* item) {
-        if (item->parent() != nullptr) {
+    const auto openEditor = [&state](QTreeWidgetItem* item) {
+        if (item->parent() != nullptr && !state.tree->isEditing()) {
             state.tree->editItem(item, item->data(0, pathRole).isValid() ? 1 : 0);
         }
-    });
+    };
+    connect(state.tree, &QTreeWidget::itemClicked, this, openEditor);
+    connect(state.tree, &QTreeWidget::itemActivated, this, openEditor);
     connect(
         delegate, &LaneDelegate::closeEditor, this,
         [&state] {

@@ -28,12 +28,13 @@ Record settingsOf(const Scene& scene, const Lane& lane) {
     return bare.settings;
 }
 
-/// A count among the settings that an engine reports; 1 if it has none such.
+/// The largest count that an engine reports under a name, such as `substeps in large piles`; at least 1.
 int reportedCount(const EngineReport& report, std::string_view name) {
     int count = 1;
     for (const auto& [key, value] : report.settings) {
-        if (key == name) {
-            std::from_chars(value.data(), value.data() + value.size(), count);
+        if (int own = 1; key.starts_with(name)) {
+            std::from_chars(value.data(), value.data() + value.size(), own);
+            count = std::max(count, own);
         }
     }
     return count;

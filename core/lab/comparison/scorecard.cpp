@@ -239,11 +239,9 @@ private:
                     }),
                     "no step yet");
         }
-        // Below a millisecond in all, the clock's noise would pick the winner.
-        if (std::ranges::any_of(card_.lanes,
-                                [](const auto& lane) { return lane.score.stepSeconds > 1e-3; })) {
-            rank(row, 0, 1.25);
-        }
+        // A few milliseconds over a whole run are a cold cache or a busy processor, not the engine.
+        const double steps = std::max(static_cast<double>(score(card_.reference).steps), 1.0);
+        rank(row, 5e-3 / (row != nullptr && row->key == "second_time" ? steps * step : steps), 1.25);
     }
 
     void addVerdicts() {

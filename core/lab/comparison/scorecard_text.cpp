@@ -158,7 +158,7 @@ std::string scorecardHtml(const Scorecard& card, const std::vector<std::string>&
                              100 / (card.lanes.size() + 1), colours[lane], escapeHtml(name));
         methods +=
             fmt::format(R"(<td><span title="{}">{}</span></td>)",
-                        // Qt reads a tooltip as HTML once more, so that gets no text of the user's.
+
                         escapeHtml(score.dt > 0 ? settingsOf(score) : ""), escapeHtml(methodOf(score)));
         states +=
             fmt::format("<td{}>{}</td>", score.message.empty() ? "" : R"( class="failed")", stateText(score));
@@ -168,7 +168,7 @@ std::string scorecardHtml(const Scorecard& card, const std::vector<std::string>&
                     R"(<tr><td class="quiet">Method</td>{}</tr><tr><td class="quiet">State</td>{}</tr>)",
                     names, methods, states);
     for (const ScoreRow& row : card.rows) {
-        html += fmt::format("\n<tr><td class=\"quiet\"><span title=\"{}\">{}</span></td>",
+        html += fmt::format("\n<tr><td class=\"quiet\"><span title=\"{}\">{}</span>&nbsp;&nbsp;</td>",
                             escapeHtml(row.help), row.label);
         for (const ScoreCell& cell : row.cells) {
             html += fmt::format(R"(<td class="{}">{}</td>)",

@@ -110,11 +110,12 @@ void markResponse(Chart& chart, const Context& context, const PlotSource& source
                   const std::vector<std::string>& channels) {
     const std::vector<Series> loop =
         alignedSamples(source.record->recording(), {channels[0], channels[1]}, 100'000);
-    if (loop[0].times.size() < 2) {
-        return;
-    }
+
     const StepResponse response =
         stepResponse({.times = loop[0].times, .measurement = loop[1].values, .setpoint = loop[0].values});
+    if (!response.hasStep) {
+        return;
+    }
     const bool alone = !context.comparesLanes();
     const auto timeText = [](const char* what, const std::optional<double>& time, const char* otherwise) {
         return time ? what + readable(*time, "s") : otherwise;
@@ -131,12 +132,9 @@ void markResponse(Chart& chart, const Context& context, const PlotSource& source
                                  .label = alone ? "settled" : "",
                                  .colour = source.colour});
     }
-    const auto [lowest, highest] = std::ranges::minmax(loop[1].values);
-    if (std::abs(response.target - response.initial) > (highest - lowest) / 10) { // else there was no step
-        chart.notes.push_back(fmt::format("{}{}, {}, {}", alone ? "" : source.record->name() + ": ",
-                                          timeText("rise ", response.riseTime, "no rise"), overshoot,
-                                          timeText("settling ", response.settlingTime, "not settled")));
-    }
+    chart.notes.push_back(fmt::format("{}{}, {}, {}", alone ? "" : source.record->name() + ": ",
+                                      timeText("rise ", response.riseTime, "no rise"), overshoot,
+                                      timeText("settling ", response.settlingTime, "not settled")));
 }
 
 } // namespace

@@ -28,12 +28,12 @@ std::string readable(double value, std::string_view unit) {
         const TimeUnit longer = timeUnitFor(std::abs(value));
         return fmt::format("{:.3g} {}", value / longer.seconds, longer.name);
     }
-    constexpr std::array prefixes{"n", "µ", "m", "", "k", "M", "G"};
+    constexpr std::array prefixes{"p", "n", "µ", "m", "", "k", "M", "G", "T"};
     // The factor moves 999.7 up to the prefix that it is rounded into.
     const double thousands = std::floor(std::log10(std::abs(value) * 1.0005) / 3);
-    if ((unit == "m" || unit == "s" || unit == "J" || unit == "W") && std::abs(thousands) <= 3) {
+    if ((unit == "m" || unit == "s" || unit == "J" || unit == "W") && std::abs(thousands) <= 4) {
         return fmt::format("{:.3g} {}{}", value / std::pow(1000, thousands),
-                           prefixes[static_cast<std::size_t>(thousands + 3)], unit);
+                           prefixes[static_cast<std::size_t>(thousands + 4)], unit);
     }
     const bool whole = std::abs(value) >= 999.5 && std::abs(value) < 1e6;
     return (whole ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value)) + (unit.empty() ? "" : " ") +

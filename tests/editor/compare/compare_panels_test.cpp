@@ -67,7 +67,7 @@ private slots:
         Bench bench;
         bench.add("Bullet");
         QCOMPARE(engineOf(bench.document.scene(), bench.lanes()[1]), "bullet");
-        auto* preset = bench.open<QComboBox>(1, "preset");
+        auto* preset = bench.open<QComboBox>(1, "Preset");
         QTest::keyClick(preset, Qt::Key_End);
         QTRY_COMPARE(overrideOf(bench.lanes()[1], "solver.bullet.preset").text(), "elastic");
 
