@@ -1,0 +1,151 @@
+#include "core/lab/fit/fit.h"
+#include "core/math/random.h"
+#include "core/scene/json.h"
+#include "tests/support/testing.h"
+
+#include <fmt/format.h>
+
+using namespace joule;
+
+namespace {
+
+using Steps = std::vector<std::pair<double, double>>;
+
+double valueAt(const Steps& steps, double time) {
+    double value = 0;
+    for (const auto& [at, rise] : steps) {
+        value += time >= at ? rise : 0;
+    }
+    return value;
+}
+
+/// The sum of the steps' answers, each in closed form.
+double answerAt(const Lag& lag, const Steps& steps, double time) {
+    double value = 0;
+    for (const auto& [at, rise] : steps) {
+        value += lag.gain * rise * (1 - std::exp(-std::max(0.0, time - at - lag.delay) / lag.timeConstant));
+    }
+    return value;
+}
+
+PlantLog logOf(const Lag& lag, const Steps& steps, double spacing, int rows, double noise = 0) {
+    Random random(3);
+    PlantLog log;
+    for (int row = 0; row < rows; ++row) {
+        const double time = row * spacing;
+        log.input.times.push_back(time);
+        log.input.values.push_back(valueAt(steps, time));
+        log.output.values.push_back(20 + answerAt(lag, steps, time) + random.normal(0, 1) * noise);
+    }
+    log.output.times = log.input.times;
+    return log;
+}
+
+const Lag heater{.gain = 0.4, .timeConstant = 120, .delay = 13.7};
+
+} // namespace
+
+class FitTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void recoversPlantsOfAnyScale() {
+        Random random(1);
+        for (int trial = 0; trial < 40; ++trial) {
+            const double spacing = std::exp2(std::round(random.uniform(-12, 10)));
+            const Lag lag{.gain = (trial % 2 == 0 ? 1 : -1) * std::pow(10, random.uniform(-4, 4)),
+                          .timeConstant = spacing * random.uniform(2, 150),
+                          .delay = trial % 5 == 0 ? 0 : spacing * random.uniform(0, 120)};
+            const Steps steps =
+                trial % 3 == 0
+                    ? Steps{{20 * spacing, 1}}
+                    : Steps{{20 * spacing, 2}, {110 * spacing, -3}, {170 * spacing, 2}, {290 * spacing, -1}};
+            const PlantFit fit = fitPlant(logOf(lag, steps, spacing, 400));
+            CHECK_NEAR(fit.process.gain / lag.gain, 1, 1e-4);
+            CHECK_NEAR(fit.process.timeConstant / lag.timeConstant, 1, 1e-4);
+            CHECK_NEAR(fit.process.delay, lag.delay, 1e-3 * spacing);
+        }
+    }
+
+    void noiseEndsUpInTheRms() {
+        const PlantFit fit = fitPlant(logOf(heater, {{50, 50}}, 0.125, 8000, 0.5));
+        CHECK_NEAR(fit.rms, 0.5, 0.02);
+        CHECK_NEAR(fit.process.gain, 0.4, 0.002);
+        CHECK_NEAR(fit.process.timeConstant, 120, 1.5);
+        CHECK_NEAR(fit.process.delay, 13.7, 1);
+        QVERIFY(fit.warnings.empty());
+    }
+
+    void aLogMayStartAtTheSwitchingOn() {
+        const PlantFit fit = fitPlant(logOf(heater, {{0, 50}, {400, -20}}, 2, 400));
+        QCOMPARE(fit.restInput, 0.0);
+        CHECK_NEAR(fit.process.gain, 0.4, 1e-6);
+        CHECK_NEAR(fit.restOutput, 20, 1e-5);
+    }
+
+    void aLogMayStartAtAnOperatingPoint() {
+        const PlantFit fit = fitPlant(logOf(heater, {{-1e6, 30}, {100, 10}}, 2, 400));
+        QCOMPARE(fit.restInput, 30.0);
+        CHECK_NEAR(fit.process.gain, 0.4, 1e-6);
+        CHECK_NEAR(fit.restOutput, 32, 1e-5);
+    }
+
+    void aDisturbanceGetsALagOfItsOwn() {
+        const Lag draught{.gain = -1.5, .timeConstant = 40, .delay = 61};
+        const Steps door{{200, 3}, {520, -3}};
+        PlantLog log = logOf(heater, {{50, 50}}, 2, 500);
+        log.disturbance = logOf(draught, door, 2, 500).input;
+        for (std::size_t i = 0; i < log.output.times.size(); ++i) {
+            log.output.values[i] += answerAt(draught, door, log.output.times[i]);
+        }
+        const PlantFit fit = fitPlant(log);
+        CHECK_NEAR(fit.process.timeConstant, 120, 1e-3);
+        CHECK_NEAR(fit.disturbance->gain, -1.5, 1e-5);
+        CHECK_NEAR(fit.disturbance->delay, 61, 1e-3);
+    }
+
+    void aUselessLogIsNamed() {
+        CHECK_CONTAINS(test::refusal([] { fitPlant(logOf(heater, {}, 1, 100, 1)); }), "input never changes");
+        CHECK_CONTAINS(test::refusal([] { fitPlant(logOf({.gain = 0}, {{5, 1}}, 1, 100)); }),
+                       "output never changes");
+        CHECK_CONTAINS(test::refusal([] { fitPlant(logOf(heater, {{1, 1}}, 1, 4)); }), "rows");
+        CHECK_CONTAINS(fitPlant(logOf(heater, {{5, 1}}, 1, 60)).warnings.at(0), "levelled off");
+        CHECK_CONTAINS(fitPlant(logOf(heater, {{5, 1}}, 5, 200, 1)).warnings.back(), "explains only");
+    }
+
+    void theCommandLineWritesALoopThatSettles() {
+        const PlantLog log = logOf(heater, {{30, 50}}, 6, 150);
+        std::string table = "Zeit (min);Heizung (%);Temperatur (°F)\n";
+        for (std::size_t i = 0; i < log.output.times.size(); ++i) {
+            table += fmt::format("{:.1f};{};{:.6f}\n", log.output.times[i] / 60, log.input.values[i],
+                                 32 + 1.8 * log.output.values[i]);
+        }
+        std::ranges::replace(table, '.', ',');
+        const test::Folder folder;
+        folder.write("log.csv", table);
+        const test::CliResult result =
+            test::runCli(folder, {"fit", "log.csv", "--time", "1", "--input", "heizung", "--output", "3",
+                                  "--json", "--out", "loop.joule"});
+        QCOMPARE(result.err, "");
+        const Value model = parseJson(result.out);
+        CHECK_NEAR(model["gain"].number(), 0.4, 1e-5);
+        CHECK_NEAR(model["time_constant"].number(), 120, 0.01);
+        CHECK_NEAR(model["delay"].number(), 13.7, 0.01);
+        CHECK_NEAR(model["rms"].number(), 0, 1e-5);
+        CHECK_NEAR(test::endValue(loadScene(folder.path() / "loop.joule"), "process1.output"), 10, 0.01);
+    }
+
+    void theCommandLineNamesItsOwnOptions() {
+        const test::Folder folder;
+        folder.write("log.csv", "date,u,y\n01/01/2026,0,0\n02/01/2026,1,0\n03/01/2026,1,4\n04/01/"
+                                "2026,1,6\n05/01/2026,1,7\n06/01/2026,1,7.5\n");
+        const QStringList command{"fit", "log.csv", "--input", "u", "--output", "y", "--json"};
+        CHECK_CONTAINS(test::runCli(folder, command).err, "--date-order");
+        const Value model =
+            parseJson(test::runCli(folder, command + QStringList{"--date-order", "day_first"}).out);
+        CHECK_NEAR(model["time_constant"].number(), 86400 / std::log(2), 1);
+    }
+};
+
+QTEST_GUILESS_MAIN(FitTest)
+#include "fit_test.moc"
