@@ -136,8 +136,9 @@ private:
     void paintLabel(QPointF at, const QString& text) {
         const QRectF& plot = layout_.plot;
         const double width =
-            std::min(QFontMetricsF(layout_.font).horizontalAdvance(text) + 4, plot.width() / 2);
-        QRectF area(at.x() + 6 + width < plot.right() ? at.x() + 6 : at.x() - 6 - width,
+            std::min(QFontMetricsF(layout_.font).horizontalAdvance(text) + 4, plot.width() - 2);
+        QRectF area(at.x() + 6 + width < plot.right() ? at.x() + 6
+                                                      : std::max(at.x() - 6 - width, plot.left() + 1),
                     std::max(at.y() - layout_.line - 2, plot.top() + 1), width, layout_.line);
         const double away = area.center().y() > plot.center().y() ? -layout_.line : layout_.line;
         while (std::ranges::any_of(labels_, [&](const QRectF& other) { return other.intersects(area); })) {

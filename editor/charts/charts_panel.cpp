@@ -45,6 +45,9 @@ struct ChartsPanel::State {
     QGridLayout* grid = nullptr;
     QLabel* hint = mutedLabel(tr("Charts appear here once the scene has something to plot."));
     QAction* keepLastRun = nullptr;
+    QAction* showAllCharts = nullptr;
+    /// The chart that has the panel to itself.
+    std::optional<std::size_t> enlarged{};
     QTimer timer{};
     std::vector<Card> cards{};
     /// Those that the cards were made for.
@@ -57,6 +60,7 @@ struct ChartsPanel::State {
     bool isCurrent() const;
     void showPlots();
     void arrange();
+    void enlarge(std::optional<std::size_t> index);
     void readLanes();
     void startRun();
     void invalidate(const std::function<bool(const Card&)>& which = {});
@@ -102,6 +106,8 @@ QToolBar* ChartsPanel::State::makeTools() {
     QMenu* exports = addMenu("export", tr("Export"));
     exports->addAction(tr("All charts…"), &panel, &ChartsPanel::exportCharts);
     exports->addAction(tr("All data…"), &panel, &ChartsPanel::exportData);
+    showAllCharts = tools->addAction(icon("grid"), tr("Back to all charts"), &panel, [this] { enlarge({}); });
+    showAllCharts->setVisible(false);
     return tools;
 }
 
@@ -112,6 +118,7 @@ ChartView* ChartsPanel::State::makeView(std::size_t index) {
     const auto replace = [this, index](const Record& plot) {
         edit(tr("Change chart"), [&](std::vector<Record>& plots) { plots[index] = plot; });
     };
+    view->addAction(tr("Enlarge"), &panel, [this, index] { enlarge(index); });
     view->addAction(tr("Settings…"), &panel, [this, index, replace] {
         if (PlotDialog dialog(document.scene(), cards[index].plot, &panel);
             dialog.exec() == QDialog::Accepted) {
@@ -165,6 +172,7 @@ bool ChartsPanel::State::isCurrent() const {
 void ChartsPanel::State::showPlots() {
     settings = document.scene().settings;
     const std::vector<Record> plots = plotsOf(document.scene());
+    enlarged = plots.size() == cards.size() ? enlarged : std::nullopt;
     for (; cards.size() > plots.size(); cards.pop_back()) {
         cards.back().view->hide();
         cards.back().view->deleteLater(); // its own menu may have asked for this
@@ -193,7 +201,7 @@ void ChartsPanel::State::showPlots() {
 
 /// In as few rows as the width allows, unless the height has room for better shaped charts.
 void ChartsPanel::State::arrange() {
-    const int count = std::max(static_cast<int>(cards.size()), 1);
+    const int count = enlarged ? 1 : std::max(static_cast<int>(cards.size()), 1);
     const QSize room = scroller->size();
     int columns = std::clamp(room.width() / smallestChart.width(), 1, count);
     const auto rowsFor = [&](int across) { return (count + across - 1) / across; };
@@ -209,13 +217,20 @@ void ChartsPanel::State::arrange() {
         delete item;
     }
     for (std::size_t index = 0; index < cards.size(); ++index) {
-        grid->addWidget(cards[index].view, static_cast<int>(index) / columns,
-                        static_cast<int>(index) % columns);
+        const int place = enlarged ? 0 : static_cast<int>(index);
+        grid->addWidget(cards[index].view, place / columns, place % columns);
         cards[index].view->setMinimumHeight(height);
-        cards[index].view->show();
+        cards[index].view->setVisible(enlarged.value_or(index) == index);
     }
     grid->addWidget(hint, 0, 0);
     hint->setVisible(cards.empty());
+    showAllCharts->setVisible(enlarged.has_value());
+}
+
+void ChartsPanel::State::enlarge(std::optional<std::size_t> index) {
+    enlarged = index;
+    arrange();
+    invalidate();
 }
 
 void ChartsPanel::State::readLanes() {
@@ -299,6 +314,7 @@ void ChartsPanel::State::add(const Record& plot) {
     if (indexOfPlot() == cards.size()) {
         edit(tr("Add chart"), [&](std::vector<Record>& plots) { plots.push_back(plot); });
     }
+    enlarge({});
     if (!cards.empty()) {
         ChartView* view = cards[std::min(indexOfPlot(), cards.size() - 1)].view;
         QTimer::singleShot(50, view,
@@ -331,6 +347,7 @@ ChartsPanel::ChartsPanel(Document& document, Playback& playback, QWidget* parent
         if (changes.replaced) {
             state.current.clear();
             state.lastRun.clear();
+            state.enlarged.reset();
             std::ranges::for_each(state.cards, [](const Card& card) { card.view->setZoom({}); });
         }
         // A drag edits the scene many times a second, and mostly leaves the charts as they are.

@@ -172,6 +172,14 @@ private slots:
         QCOMPARE(plotsOf(bench.document.scene()).size(), 3U);
     }
 
+    void oneChartCanFillThePanel() {
+        Bench bench;
+        trigger(bench.view(1), "Enlarge");
+        QTRY_VERIFY(bench.view(1).width() > 1000 && bench.view(0).isHidden());
+        trigger(bench.panel, "Back to all charts");
+        QTRY_VERIFY(bench.view(1).width() < 600 && bench.view(0).isVisible());
+    }
+
     void keepsTheLastRun() {
         Bench bench;
         bench.run();
