@@ -200,7 +200,7 @@ Record PlotDialog::plot() const {
 }
 
 std::optional<Record> askForOverlay(QWidget* parent, const Scene& scene, const Record& plot) {
-    const QString title = PlotDialog::tr("Lay measured data over the chart");
+    const QString title = PlotDialog::tr("Measured data");
     const std::filesystem::path folder = scene.file.parent_path();
     const std::filesystem::path file =
         QFileDialog::getOpenFileName(parent, title, toText(folder.string()),

@@ -47,6 +47,7 @@ public:
         }
         if (const QStringList choices = index.data(choicesRole).toStringList(); !choices.isEmpty()) {
             auto* box = new QComboBox(parent);
+            box->setAutoFillBackground(true);
             box->addItem(LanesPanel::tr("as in the scene"));
             box->addItems(choices);
             box->setCurrentText(index.data(Qt::FontRole).value<QFont>().bold() ? index.data().toString()

@@ -40,9 +40,9 @@ void suggestForHeat(const Scene& scene, std::vector<Record>& plots) {
         plots.push_back(makePlot({{"kind", "pid"}, {"controller", controller->id}}));
     }
     if (!nodes.empty()) {
-        plots.push_back(
-            titled("Temperatures",
-                   channelsOfEach(objectsOf(scene, {"room", "heat_node", "outdoors"}), "temperature")));
+        std::vector<const Object*> places = nodes;
+        std::ranges::copy(objectsOf(scene, {"outdoors"}), std::back_inserter(places));
+        plots.push_back(titled("Temperatures", channelsOfEach(places, "temperature")));
         plots.push_back(
             makePlot({{"kind", "histogram"}, {"channels", channelsOfEach({nodes.front()}, "temperature")}}));
         plots.push_back(titled("Heat", {"energy.supplied", "energy.stored", "energy.lost"}));

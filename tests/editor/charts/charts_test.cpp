@@ -1,4 +1,5 @@
 #include "core/lab/plots/plots.h"
+#include "core/scene/text_file.h"
 #include "editor/charts/channel_picker.h"
 #include "editor/charts/chart_layout.h"
 #include "editor/charts/chart_view.h"
@@ -46,6 +47,14 @@ void turnWheel(QWidget& widget, int notches) {
 void trigger(const QWidget& owner, const QString& text) {
     const QList<QAction*> actions = owner.findChildren<QAction*>();
     (*std::ranges::find(actions, text, &QAction::text))->trigger();
+}
+
+void answerWithFile(const std::filesystem::path& file) {
+    QTimer::singleShot(0, [file] {
+        auto* name = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
+        name->setText(QString::fromStdString(file));
+        qobject_cast<QDialog*>(name->window())->accept();
+    });
 }
 
 struct Bench {
@@ -178,6 +187,25 @@ private slots:
         QTRY_VERIFY(bench.view(1).width() > 1000 && bench.view(0).isHidden());
         trigger(bench.panel, "Back to all charts");
         QTRY_VERIFY(bench.view(1).width() < 600 && bench.view(0).isVisible());
+    }
+
+    void exportsAllChartsAndTheVisibleData() {
+        const test::Folder folder;
+        Bench bench;
+        bench.run();
+        QTRY_COMPARE(bench.endOf(0), -19.62);
+        answerWithFile(folder.path() / "all");
+        trigger(bench.panel, "All charts…");
+        QCOMPARE(QImage(QString::fromStdString(folder.path() / "all.png")).size(), QSize(1440, 1600));
+
+        bench.view(1).setZoom(Interval{.low = 0.995, .high = 1.025});
+        QContextMenuEvent rightClick(QContextMenuEvent::Mouse, {}, {});
+        QApplication::sendEvent(&bench.view(1), &rightClick);
+        answerWithFile(folder.path() / "part");
+        trigger(bench.view(1), "Export visible data…");
+        const std::string csv = readBytes(folder.path() / "part.csv");
+        CHECK_CONTAINS(csv, "time (s),stone.speed (m/s)\n1,9.8");
+        QCOMPARE(std::ranges::count(csv, '\n'), 4);
     }
 
     void keepsTheLastRun() {
