@@ -22,6 +22,8 @@ public:
     explicit Balance(const Network& network);
 
     std::size_t unknowns() const { return capacities_.size(); }
+    /// The unknowns from this place on have a nonlinear flow.
+    std::size_t firstNonlinear() const { return elimination_.late().first; }
     Node placeOf(Node node) const { return places_[node]; }
     const Values& capacities() const { return capacities_; }
     /// T. After changing it, call `rebase`.
@@ -39,6 +41,8 @@ public:
     bool solve(const Values& base, Values& change);
     /// Damps a vector's fast parts as a step would: x ← (rate·C + K)⁻¹·rate·C·x.
     void damp(Values& x) const;
+    /// Readies `damp` for another rate, with the nonlinear flows as they are at this change.
+    void dampAtRate(double rate, Values& change);
 
     /// By slot, at the last solve.
     const Values& quantities() const { return quantities_; }
@@ -70,6 +74,7 @@ private:
     Tangent tangentBetween(Node from, Node to) const;
     bool isBoundary(Node place) const { return place >= unknowns(); }
     double difference(const Tangent& tangent, const Values& change) const;
+    void linearise(Values& change);
     bool iterate(Values& change);
     void shortenMove(const Values& guess, Values& change, double& reach);
     void stamp(const Tangent& tangent);

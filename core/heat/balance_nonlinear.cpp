@@ -16,17 +16,27 @@ constexpr double firstReach = 30;
 
 } // namespace
 
+void Balance::linearise(Values& change) {
+    const Elimination::Range late = elimination_.late();
+    elimination_.copy(late, factorisations_[current_].matrix, late_);
+    std::copy(inflow_.begin() + late.first, inflow_.end(), lateInflow_.begin() + late.first);
+    lineariseSupplies(change);
+    linearisePowerLaws(change);
+    elimination_.factor(late, late_);
+}
+
+void Balance::dampAtRate(double rate, Values& change) {
+    setRate(rate);
+    linearise(change);
+}
+
 /// Newton's method on the late places, once the early ones have handed on their heat.
 bool Balance::iterate(Values& change) {
     const Elimination::Range late = elimination_.late();
     std::fill(lastMove_.begin() + late.first, lastMove_.end(), 0);
     double reach = firstReach;
     for (int iteration = 0; iteration < mostIterations; ++iteration) {
-        elimination_.copy(late, factorisations_[current_].matrix, late_);
-        std::copy(inflow_.begin() + late.first, inflow_.end(), lateInflow_.begin() + late.first);
-        lineariseSupplies(change);
-        linearisePowerLaws(change);
-        elimination_.factor(late, late_);
+        linearise(change);
         elimination_.forward(late, late_, lateInflow_.data());
         elimination_.backward(late, late_, lateInflow_.data());
         std::swap_ranges(change.begin() + late.first, change.begin() + late.last,

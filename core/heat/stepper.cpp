@@ -3,6 +3,7 @@
 #include "core/heat/array_view.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace joule::heat {
@@ -24,6 +25,8 @@ constexpr double lowerFromFirst = secondOrderWeights[0] / diagonal - lowerFromSe
 
 /// On the second-order result of a substep, K; the third-order one that is kept is closer.
 constexpr double tolerance = 1e-4;
+/// On an error at a nonlinear flow that is gone by the end of the step, K.
+constexpr double passingTolerance = 1e-2;
 constexpr double relativeTolerance = 1e-8;
 /// A substep whose error is below this share of the tolerance may be doubled.
 constexpr double roomToGrow = 0.1;
@@ -59,7 +62,8 @@ bool Stepper::advance(double time, double step) {
             return false;
         }
         const std::uint64_t ticks = whole >> halvings;
-        const double error = attempt(time + seconds(done), seconds(ticks));
+        const double error =
+            attempt(time + seconds(done), seconds(ticks), seconds(std::bit_floor(whole - done - ticks)));
         if (error <= 1) {
             accept();
             done += ticks;
@@ -75,7 +79,7 @@ bool Stepper::advance(double time, double step) {
     return true;
 }
 
-double Stepper::attempt(double time, double substep) {
+double Stepper::attempt(double time, double substep, double wait) {
     for (Network::Tank& tank : network_.tanks) {
         tank.mostPower = tankLeft(tank) / substep;
     }
@@ -94,7 +98,8 @@ double Stepper::attempt(double time, double substep) {
             return 2;
         }
     }
-    return estimateError();
+    const double error = estimateError();
+    return wait > substep && error >= roomToGrow && error < infinity ? errorAfter(wait) : error;
 }
 
 [[gnu::flatten]] bool Stepper::solveStage(std::size_t stage, double time, double substep) {
@@ -138,8 +143,28 @@ double Stepper::attempt(double time, double substep) {
     }
     // The second-order result is not L-stable, and would be taken to be wrong about all that is fast.
     balance_.damp(error_);
-    const auto temperatures = arrayOf(balance_.temperatures(), count);
-    return (error.abs() / (tolerance + relativeTolerance * (temperatures + change).abs())).maxCoeff();
+    return errorOverTolerance();
+}
+
+double Stepper::errorOverTolerance() const {
+    const std::size_t count = balance_.unknowns();
+    const auto temperatures = arrayOf(balance_.temperatures(), count) + arrayOf(changes_[2], count);
+    return (arrayOf(error_, count).abs() / (tolerance + relativeTolerance * temperatures.abs())).maxCoeff();
+}
+
+/// An error that dies away before the step ends is never seen. In a linear network it does not reach the
+/// integrals either, which follow from the final temperatures; at a nonlinear flow it has to stay small.
+double Stepper::errorAfter(double wait) {
+    const double now = errorOverTolerance();
+    double atNonlinearFlows = 0;
+    for (std::size_t place = balance_.firstNonlinear(); place < balance_.unknowns(); ++place) {
+        atNonlinearFlows = std::max(atNonlinearFlows, std::abs(error_[place]));
+    }
+    // Two implicit steps leave more of it than the wait does.
+    balance_.dampAtRate(1 / (diagonal * wait), changes_[2]);
+    balance_.damp(error_);
+    balance_.damp(error_);
+    return std::min(now, std::max(errorOverTolerance(), atNonlinearFlows / passingTolerance));
 }
 
 [[gnu::flatten]] void Stepper::accept() {

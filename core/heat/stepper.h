@@ -29,9 +29,12 @@ private:
     using Values = Balance::Values;
 
     /// The substep's error over the tolerance; infinite if it failed.
-    double attempt(double time, double substep);
+    /// The step goes on for at least `wait` after it.
+    double attempt(double time, double substep, double wait);
     bool solveStage(std::size_t stage, double time, double substep);
     double estimateError();
+    double errorOverTolerance() const;
+    double errorAfter(double wait);
     double tankLeft(const Network::Tank& tank) const;
     void closeEmptyTanks();
     void accept();

@@ -13,6 +13,7 @@
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QShowEvent>
 #include <QTableWidget>
 #include <QTimer>
 
@@ -61,7 +62,6 @@ TuningDialog::TuningDialog(Document& document, Playback& playback, QWidget* pare
     layout->addWidget(message_);
     layout->addWidget(chart_, 1);
     layout->addWidget(table_);
-    layout->addStretch();
     layout->addLayout(makeButtons());
     resize(820, 600);
 
@@ -69,11 +69,10 @@ TuningDialog::TuningDialog(Document& document, Playback& playback, QWidget* pare
     connect(timer_, &QTimer::timeout, this, &TuningDialog::poll);
     connect(table_, &QTableWidget::itemSelectionChanged, this, &TuningDialog::updateButtons);
     connect(&document_, &Document::changed, this, [this](const Changes& changes) {
-        if (changes.run) {
+        if (changes.run && isVisible()) {
             listControllers();
         }
     });
-    listControllers();
 }
 
 TuningDialog::~TuningDialog() { stop(); }
@@ -179,6 +178,13 @@ void TuningDialog::stop() {
     share_ = 0;
 }
 
+void TuningDialog::showEvent(QShowEvent* event) {
+    if (!event->spontaneous()) {
+        listControllers();
+    }
+    QDialog::showEvent(event);
+}
+
 void TuningDialog::done(int result) {
     forget();
     QDialog::done(result);
@@ -229,6 +235,8 @@ void TuningDialog::updateButtons() {
     run_->setText(work_.valid() ? tr("&Stop") : tr("&Run Test"));
     run_->setEnabled(controller_->count() > 0);
     progress_->setVisible(work_.valid());
+    message_->setAlignment(result_ ? Qt::AlignLeft : Qt::AlignCenter);
+    message_->setMargin(result_ ? 0 : 60);
     chart_->setVisible(result_.has_value());
     table_->setVisible(result_.has_value());
     offer_->setEnabled(result_.has_value());

@@ -33,6 +33,9 @@ public:
     /// Also cancels a test that is running.
     void done(int result) override;
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     QLayout* makeChoices();
     QLayout* makeButtons();

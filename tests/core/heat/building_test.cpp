@@ -190,7 +190,8 @@ private slots:
                                         {{"big.exponent", exponent}, {"boiler.power", power}}));
                 for (const double time : {0.0, hour, day}) {
                     run.advanceTo(time);
-                    CHECK_NEAR(run.read("big.power") + run.read("small.power"), run.read("boiler.power"), 1e-4);
+                    CHECK_NEAR(run.read("big.power") + run.read("small.power"), run.read("boiler.power"),
+                               1e-4);
                 }
                 CHECK_NEAR(run.read("boiler.power"), parseJson(power).number(), 1e-4);
             }
