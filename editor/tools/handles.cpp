@@ -156,8 +156,10 @@ private:
             return;
         }
         const std::string property = turned->name;
-        Vec3 arm = camera_.isPerspective() ? unitAlong((axis + 1) % 3) + unitAlong((axis + 2) % 3)
-                                           : shape_.axes * camera_.up();
+        // In perspective the knobs stand opposite the arrows, which point along the positive axes.
+        constexpr std::array<Vec3, 3> arms{{{0, 0.7, -1}, {-1, 0, 0}, {-1, 1.4, 0}}};
+        Vec3 arm =
+            camera_.isPerspective() ? arms[static_cast<std::size_t>(axis)] : shape_.axes * camera_.up();
         arm = property == "rotation" ? arm : object_.vector(property);
         arm[axis] = 0;
         if (glm::length(arm) < 1e-3) {
@@ -165,9 +167,11 @@ private:
         }
         arm = glm::normalize(arm);
         const QPointF outward = screenDirection(camera_, shape_.centre, arm);
+        const double clear =
+            camera_.isPerspective() ? shape_.radius * camera_.scaleAt(shape_.centre) : pixelsAlong(arm);
         const double length = property == "direction"
                                   ? fullArrow + 12
-                                  : std::max(pixelsAlong(arm), 14.0) + (camera_.isPerspective() ? 34 : 26);
+                                  : (std::max(clear, 14.0) + 26) / std::max(0.5, lengthOf(outward));
         handles_.push_back(
             {.name = "rotate." + axisName(axis),
              .look = Handle::Look::Knob,
@@ -207,6 +211,7 @@ private:
             handles_.push_back(
                 {.name = "move." + axisName(axis),
                  .look = Handle::Look::Arrow,
+                 .letter = QString::fromStdString(axisName(axis)),
                  .at = root + outward * (36 / lengthOf(outward)),
                  .root = root,
                  .colour = theme_.axes[static_cast<std::size_t>(axis)],
@@ -227,14 +232,16 @@ private:
         }
         Handle handle{.name = "velocity",
                       .look = Handle::Look::Arrow,
+                      .letter = QStringLiteral("v"),
                       .at = camera_.toScreen(shape_.centre + velocity * seconds),
                       .root = centre_,
                       .colour = theme_.velocity,
                       .hint = tr("Drag to set the velocity."),
                       .label = tr("Set velocity")};
         if (lengthOf(handle.at - centre_) < 14) {
+            const QPointF resting = camera_.isPerspective() ? QPointF(0.6, 0.8) : QPointF(0.8, 0.6);
             const QPointF aside = velocity == Vec3(0) || handle.at == centre_
-                                      ? QPointF(0.8, 0.6)
+                                      ? resting
                                       : (handle.at - centre_) / lengthOf(handle.at - centre_);
             const double clear =
                 pixelsAlong(glm::normalize(camera_.right() * aside.x() - camera_.up() * aside.y()));
@@ -292,6 +299,8 @@ void drawHandle(Sketch& sketch, const Handle& handle, const ViewTheme& theme, bo
         break;
     case Handle::Look::Arrow:
         sketch.arrow(handle.root, handle.at, handle.colour, isHot ? 3.5 : 2.5);
+        sketch.text(handle.at + (handle.at - handle.root) * (8 / lengthOf(handle.at - handle.root)),
+                    handle.letter, {.colour = handle.colour});
         break;
     }
 }

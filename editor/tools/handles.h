@@ -11,6 +11,8 @@ struct Handle {
     /// Such as `size.x+`, `radius`, `rotate.z`, `move.y` or `velocity`.
     std::string name{};
     Look look = Look::Square;
+    /// Written beyond an arrow's tip.
+    QString letter{};
     QPointF at{};
     /// Where the stalk of a knob or the shaft of an arrow begins.
     QPointF root{};

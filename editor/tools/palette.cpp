@@ -13,8 +13,8 @@
 namespace joule::editor {
 namespace {
 
-constexpr QSize buttonSize(62, 44);
-constexpr int usualColumns = 3;
+constexpr QSize buttonSize(57, 41);
+constexpr int usualColumns = 4;
 
 struct Entry {
     QString name{};
@@ -87,6 +87,7 @@ QToolButton* buttonFor(const Entry& entry) {
     auto* button = new QToolButton;
     QFont font = button->font();
     font.setPixelSize(10);
+    font.setStretch(QFont::SemiCondensed);
     button->setFont(font);
     button->setObjectName("tool." + entry.name);
     button->setText(entry.label);
@@ -135,7 +136,7 @@ Palette::Palette(SceneView& view, QWidget* parent) : QScrollArea(parent) {
     setFrameShape(QFrame::NoFrame);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn); // or its coming and going would change the columns
-    setMinimumWidth(buttonSize.width() + verticalScrollBar()->sizeHint().width());
+    setMinimumWidth(3 * buttonSize.width() + verticalScrollBar()->sizeHint().width());
     setWidgetResizable(true);
     setWidget(shelves);
 }

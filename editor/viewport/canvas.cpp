@@ -259,7 +259,7 @@ const DrawList& Canvas::marksOf(std::size_t lane) {
 }
 
 DrawList Canvas::drawTrial(const Scene& scene, ObjectIndex firstObject) {
-    const std::shared_ptr<const Stage> stage = Stage::of(scene);
+    const std::shared_ptr<const Stage> stage = Stage::draftOf(scene);
     const Frame frame = startFrame(*stage->model);
     const ViewOptions plain{.grid = false, .shadows = false};
     DrawList list = draw(

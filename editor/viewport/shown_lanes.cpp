@@ -4,6 +4,8 @@
 #include "editor/playback/playback.h"
 #include "editor/viewport/picture.h"
 
+#include <algorithm>
+
 namespace joule::editor {
 namespace {
 
@@ -11,9 +13,14 @@ namespace {
 constexpr double heaviestPreview = 12'000;
 
 ShownLane laneAtStart(const std::string& name, const Scene& scene) {
-    ShownLane lane{.name = QString::fromStdString(name), .stage = Stage::of(scene)};
+    ShownLane lane{.name = QString::fromStdString(name), .stage = Stage::draftOf(scene)};
     lane.frame = std::make_shared<Frame>(startFrame(*lane.stage->model));
     return lane;
+}
+
+/// Its balls would flicker, as a preview has none; the old ones stay until the new run is ready.
+bool holdsGas(const Scene& scene) {
+    return std::ranges::any_of(scene.objects, [](const Object& object) { return object.is("gas"); });
 }
 
 } // namespace
@@ -22,7 +29,7 @@ double weightOf(const Scene& scene) {
     double weight = 0;
     for (const Object& object : scene.objects) {
         double members = 1;
-        if (object.type->expand != nullptr || object.is("gas")) {
+        if (object.type->expand != nullptr) {
             for (const Property& property : object.declared()) {
                 members *= property.kind == Kind::Integer ? object.number(property.name) : 1;
             }
@@ -37,7 +44,7 @@ const std::vector<ShownLane>& ShownLanes::current() {
     if (std::exchange(stale_, false)) {
         if (playback_.isReady()) {
             takeFromPlayback();
-        } else if (!previews().empty()) {
+        } else if ((lanes_.empty() || !holdsGas(document_.scene())) && !previews().empty()) {
             lanes_ = previews();
         }
         if (lanes_.empty()) {

@@ -43,7 +43,7 @@ private:
     bool stale_ = true;
 };
 
-/// About how many bodies and links a scene makes.
+/// About how many objects a scene has once its builders are expanded.
 double weightOf(const Scene& scene);
 
 } // namespace joule::editor

@@ -57,7 +57,29 @@ Region extentOfBodies(const Model& model) {
     return extent;
 }
 
-Region extentOfProp(const Object& prop) {
+Model buildWithoutGas(const Scene& scene) {
+    Scene rest = scene;
+    for (Object& object : rest.objects) {
+        if (object.is("gas")) {
+            object =
+                Object("target", object.id, {{"radius", 1}}); // has no body, and keeps the others' indices
+        }
+    }
+    Model model = buildModel(rest);
+    model.scene = &scene;
+    return model;
+}
+
+std::shared_ptr<const Stage> stageOf(const Scene& scene, Model (*build)(const Scene&)) {
+    const auto built = std::make_shared<std::pair<Scene, Model>>(resolve(scene), Model());
+    built->second = build(built->first);
+    return std::make_shared<Stage>(std::shared_ptr<const Model>(built, &built->second));
+}
+
+Region extentOfProp(const Object& prop, const Model& model) {
+    if (prop.is("gas")) {
+        return model.environment.bounds ? nowhere : gasRegion(prop, *model.scene).value_or(nowhere);
+    }
     if (prop.is("target")) {
         return Region::around(prop.vector("position"), Vec3(2 * prop.number("radius")));
     }
@@ -81,7 +103,7 @@ Stage::Stage(std::shared_ptr<const Model> source)
         if (category == Category::Force || category == Category::Heat || category == Category::Control ||
             object.is("gas")) {
             props.push_back(i);
-            extent = joined(extent, extentOfProp(object));
+            extent = joined(extent, extentOfProp(object, *model));
         }
         for (const std::string& id : wiredSources(object)) {
             if (const auto from = ids.find(id)) {
@@ -103,22 +125,9 @@ Stage::Stage(std::shared_ptr<const Model> source)
     }
 }
 
-std::shared_ptr<const Stage> Stage::of(const Scene& scene) {
-    const auto built = std::make_shared<std::pair<Scene, Model>>(resolve(scene), Model());
-    try {
-        built->second = buildModel(built->first);
-    } catch (const InputError&) {
-        Scene withoutGas = built->first;
-        for (Object& object : withoutGas.objects) {
-            if (object.is("gas")) {
-                object = Object("target", object.id, {{"radius", 1}}); // keeps the others' indices
-            }
-        }
-        built->second = buildModel(withoutGas);
-        built->second.scene = &built->first;
-    }
-    return std::make_shared<Stage>(std::shared_ptr<const Model>(built, &built->second));
-}
+std::shared_ptr<const Stage> Stage::of(const Scene& scene) { return stageOf(scene, buildModel); }
+
+std::shared_ptr<const Stage> Stage::draftOf(const Scene& scene) { return stageOf(scene, buildWithoutGas); }
 
 std::optional<Vec3> Stage::placeOf(ObjectIndex object, const Frame& frame) const {
     if (const auto symbol = symbols.find(object); symbol != symbols.end()) {

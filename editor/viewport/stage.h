@@ -16,9 +16,10 @@ inline constexpr BodyIndex traceableBodies = 256;
 /// What drawing needs to know of a model, worked out once.
 struct Stage {
     explicit Stage(std::shared_ptr<const Model> source);
-    /// With a model of its own, for a scene that is not running. A gas that does not fit is left empty.
-    /// Throws InputError.
+    /// With a model of its own, for a scene that is not running. Throws InputError.
     static std::shared_ptr<const Stage> of(const Scene& scene);
+    /// The same with each gas left empty, since packing one can take long or fail.
+    static std::shared_ptr<const Stage> draftOf(const Scene& scene);
 
     std::shared_ptr<const Model> model;
     const Scene& scene;

@@ -54,7 +54,7 @@ void placeBounds(Scene& scene, const Placement& at) {
 void placeGas(Scene& scene, const Placement& at) {
     constexpr double count = 500;
     const bool isFirst = !holdsBodies(scene);
-    const std::optional<Region>& walls = at.lane.stage->model->environment.bounds;
+    const std::optional<Region> walls = gasRegion(Object("gas", "all"), scene);
     Region region = container(at);
     if (isFirst) {
         suggest(scene, "world.planar", at.snapper.camera().projection() == Projection::Front);

@@ -8,6 +8,7 @@ namespace joule::editor {
 namespace {
 
 constexpr std::size_t mostShadows = 1200;
+constexpr QRgb grass = 0xff5f8a68;
 
 /// From the middle of the view to its corner, m.
 double viewRadius(const Camera& camera) {
@@ -82,7 +83,7 @@ void drawGroundFromSide(Sketch& sketch, const Shot& shot, const Ground& ground, 
         }
     }
     sketch.use(Layer::Backdrop, {.object = ground.object});
-    sketch.polygon(slab, {.fill = mixed(colour, shot.theme.ink, 0.3)});
+    sketch.polygon(slab, {.fill = mixed(colour, grass, 0.55)});
 }
 
 QRgb wallColour(const ViewTheme& theme) { return mixed(theme.background, theme.fixed, 0.13); }

@@ -41,7 +41,7 @@ void drawBox(Sketch& sketch, const Solid& box, QRgb colour) {
 void drawSeams(Sketch& sketch, const Solid& ball, const Quat& rotation, QRgb colour, bool planar) {
     const Camera& camera = sketch.camera();
     const Mat3 axes = glm::mat3_cast(rotation) * (ball.radius * 0.98);
-    const Ink ink{.line = withOpacity(lit(colour, -0.6), 0.5), .width = 1.3};
+    const Ink ink{.line = withOpacity(lit(colour, -0.6), planar ? 0.6 : 0.35), .width = 1.3};
     if (planar && camera.projection() == Projection::Front) {
         sketch.line(ball.centre, ball.centre + axes[0], ink);
         return;
@@ -82,21 +82,22 @@ void drawBodies(Sketch& sketch, const Shot& shot) {
         sketch.ball(camera.toScreen(solid.centre), radius, colour);
         const bool turns = body.surface.friction > 0 || state.angularVelocity != glm::vec3(0);
         if (radius > 8 && !point && !crowded && !body.fixed && turns) {
+            sketch.use(Layer::Solids); // no part of its outline
             drawSeams(sketch, solid, Quat(state.rotation), colour, model.environment.planar);
         }
     }
 }
 
-/// Its balls are bodies. Without any, it did not fit, and its region is all that there is to click on.
+/// Its balls are bodies. Where they are not placed yet or do not fit, its region stands for it.
 void drawGas(Sketch& sketch, const Shot& shot, ObjectIndex index) {
     const std::optional<Region> region = gasRegion(shot.stage.scene.objects[index], shot.stage.scene);
     if (region && shot.model().firstBody[index] == noBody) {
-        Solid box = Solid::box(*region);
+        const Solid box = Solid::box(*region);
         sketch.use(Layer::Floor, {.object = index});
         forFaces(box, sketch.camera(), false, [&](const auto& face, int, double) {
             sketch.polygon(
                 face,
-                {.fill = withOpacity(shot.theme.force, 0.12), .line = shot.theme.force, .dashed = true});
+                {.fill = withOpacity(shot.theme.accent, 0.12), .line = shot.theme.accent, .dashed = true});
         });
     }
 }

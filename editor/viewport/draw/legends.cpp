@@ -25,8 +25,9 @@ void drawScale(Sketch& sketch, const ViewTheme& theme) {
     const QPointF end = start + QPointF(length * camera.scale(), 0);
     const QPointF tick(0, -5);
     sketch.path(std::array{start + tick, start, end, end + tick}, {.line = theme.faintInk, .width = 1.5});
-    sketch.text((start + end) / 2 - QPointF(0, 2), quantityText(length, dim::length),
-                {.colour = theme.ink, .anchor = Qt::AlignBottom});
+    sketch.text(
+        (start + end) / 2 - QPointF(0, 2), quantityText(length, dim::length),
+        {.colour = theme.ink, .backing = withOpacity(theme.background, 0.7), .anchor = Qt::AlignBottom});
 }
 
 /// Stacks entries upward from the lower right corner.

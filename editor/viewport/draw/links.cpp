@@ -60,16 +60,17 @@ QRgb linkColour(const Shot& shot, ObjectIndex object, QRgb usual) {
     return shot.tint != 0 ? shot.tint : shot.stage.colourOf(object, usual);
 }
 
-/// A helix seen a little from one end. Its turns are fixed in number, so they spread as it stretches.
+/// A helix seen a little from one end. Its rest length decides the number of turns, so they spread as it
+/// stretches.
 void drawCoil(Sketch& sketch, const QPointF& from, const QPointF& to, double restPixels, QRgb colour) {
-    constexpr int turns = 9;
+    const int turns = static_cast<int>(std::clamp(restPixels / 13, 3.0, 11.0));
     constexpr int pointsPerTurn = 14;
     const double length = lengthOf(to - from);
     const QPointF along = (to - from) / length;
     const QPointF side(-along.y(), along.x());
-    const double radius = std::clamp(restPixels / 12, 4.0, 11.0);
+    const double radius = std::clamp(restPixels / 12, 3.5, 10.0);
     const double lead = std::min(0.15 * length, 1.2 * radius);
-    const double slant = std::min(0.3 * radius, 0.1 * length);
+    const double slant = std::min(0.38 * radius, 0.1 * length);
     std::vector<QPointF> points{from};
     const int last = turns * pointsPerTurn + pointsPerTurn / 2;
     for (int i = 0; i <= last; ++i) {

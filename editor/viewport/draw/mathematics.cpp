@@ -23,15 +23,18 @@ void drawPanel(Sketch& sketch, const Shot& shot, const std::vector<Row>& rows) {
     if (!shot.lettered) {
         return;
     }
-    const QSizeF cell = sketch.sizeOf(QStringLiteral("−00.00"));
+    const QSizeF cell = sketch.sizeOf(QStringLiteral("−00.00")) - QSizeF(4, 0);
     double nameWidth = 0;
     double restWidth = 0;
+    double height = 0;
+    const auto heightOf = [&](const Row& row) { return row.numbers.empty() ? 6 : cell.height(); };
     for (const Row& row : rows) {
+        height += heightOf(row);
         nameWidth = std::max(nameWidth, sketch.sizeOf(row.name).width());
         restWidth = std::max(restWidth, cell.width() * static_cast<double>(row.numbers.size()) +
                                             sketch.sizeOf(row.suffix).width());
     }
-    QRectF panel(0, 0, nameWidth + restWidth + 12, cell.height() * static_cast<double>(rows.size()) + 12);
+    QRectF panel(0, 0, nameWidth + restWidth + 12, height + 12);
     panel.moveTopRight(sketch.camera().viewport().topRight() + QPointF(-10, 10));
     sketch.use(Layer::Legend);
     sketch.rectangle(panel, {.fill = shot.theme.panel, .line = withOpacity(shot.theme.faintInk, 0.4)});
@@ -49,7 +52,7 @@ void drawPanel(Sketch& sketch, const Shot& shot, const std::vector<Row>& rows) {
                         {.colour = row.byAxis ? shot.theme.axes[i] : colour, .anchor = Qt::AlignRight});
         }
         sketch.text({x, y}, row.suffix, {.colour = shot.theme.faintInk, .anchor = Qt::AlignLeft});
-        y += cell.height();
+        y += heightOf(row);
     }
 }
 

@@ -26,7 +26,9 @@ void drawArrow(Sketch& sketch, const Shot& shot, const Vec3& from, const Vec3& v
     const std::optional<QPointF> tip =
         drawVector(sketch, from, pixels, shot.tint != 0 ? shot.tint : colour, count > 100 ? 1 : 2);
     if (tip && count <= mostNumbered && shot.lettered && shot.tint == 0) {
-        sketch.text(*tip + QPointF(8, 0), quantityText(size, dimension), shot.caption(Qt::AlignLeft, colour));
+        const bool onLeft = dimension == dim::speed; // in a fall, velocity and force end at one point
+        sketch.text(*tip + QPointF(onLeft ? -8 : 8, 0), quantityText(size, dimension),
+                    shot.caption(onLeft ? Qt::AlignRight : Qt::AlignLeft, colour));
     }
 }
 

@@ -95,18 +95,20 @@ void drawOpening(Sketch& sketch, const Shot& shot, ObjectIndex index) {
 void drawHeatFlows(Sketch& sketch, const Shot& shot) {
     const Camera& camera = sketch.camera();
     const double longest = std::min(46.0, 1.1 * camera.scale());
-    sketch.use(Layer::Overlay);
     for (const HeatFlow& flow : shot.frame.flows) {
         const double size = std::sqrt(std::abs(flow.power) / shot.scales.heatFlow);
         const Vec3 direction = flow.direction * (flow.power < 0 ? -1.0 : 1.0);
-        if (!(size > 0.08) || longest < 10 || std::abs(glm::dot(direction, camera.back())) > 0.95) {
+        if (!(size > 0.01 && std::abs(flow.power) >= 0.5) || longest < 10 ||
+            std::abs(glm::dot(direction, camera.back())) > 0.95) {
             continue;
         }
+        sketch.use(Layer::Floor);
         const Vec3 pixels = direction * (longest * (0.35 + 0.65 * size));
         const Vec3 tail = flow.position - pixels * (0.25 / camera.scaleAt(flow.position));
         const std::optional<QPointF> tip =
             drawVector(sketch, tail, pixels, shot.theme.heat, 1 + 3 * size * longest / 46);
         if (tip && shot.lettered && camera.scale() > 28) {
+            sketch.use(Layer::Legend);
             const QString text = quantityText(std::round(std::abs(flow.power)), dim::power);
             const QPointF onward = (*tip - camera.toScreen(tail)) / lengthOf(*tip - camera.toScreen(tail));
             const QSizeF room = sketch.sizeOf(text) / 2;

@@ -35,6 +35,19 @@ std::vector<ObjectIndex> propsInOrder(const Stage& stage, const Camera& camera) 
     return order;
 }
 
+/// With a power of ten as it is written by hand: 2×10⁸.
+QString numberText(double value, int digits) {
+    const QStringList parts = QString::number(value + 0.0, 'g', digits).split(u'e');
+    QString text = QString(parts.front()).replace(u'-', u'−');
+    if (parts.size() > 1) {
+        text += QStringLiteral("×10");
+        for (const QChar digit : QString::number(parts.back().toInt())) {
+            text += digit.isDigit() ? QStringView(u"⁰¹²³⁴⁵⁶⁷⁸⁹")[digit.digitValue()] : QChar(u'⁻');
+        }
+    }
+    return text;
+}
+
 } // namespace
 
 DrawList draw(const Shot& shot, const Camera& camera) {
@@ -92,14 +105,16 @@ QString quantityText(double value, Dimension dimension, int digits) {
         double factor;
         const char* text;
     };
-    static constexpr std::array<Prefix, 8> prefixes{{{1e9, 1, ""},
-                                                     {1e6, 1e6, "M"},
-                                                     {1e3, 1e3, "k"},
-                                                     {0.1, 1, ""},
-                                                     {1e-3, 1e-3, "m"},
-                                                     {1e-6, 1e-6, "µ"},
-                                                     {1e-9, 1e-9, "n"},
-                                                     {0, 1, ""}}};
+    static constexpr std::array<Prefix, 10> prefixes{{{1e9, 1, ""},
+                                                      {1e6, 1e6, "M"},
+                                                      {1e3, 1e3, "k"},
+                                                      {0.1, 1, ""},
+                                                      {1e-3, 1e-3, "m"},
+                                                      {1e-6, 1e-6, "µ"},
+                                                      {1e-9, 1e-9, "n"},
+                                                      {1e-12, 1e-12, "p"},
+                                                      {1e-15, 1e-15, "f"},
+                                                      {0, 1, ""}}};
     const double size = std::abs(value) * 1.0005; // as it will be rounded
     const auto* found = std::ranges::find_if(prefixes, [&](const Prefix& p) { return size >= p.from; });
     Prefix prefix = found == prefixes.end() || dimension == dim::none ? prefixes.back() : *found;
@@ -109,7 +124,7 @@ QString quantityText(double value, Dimension dimension, int digits) {
         prefix = prefixes[2];
     }
     const QString unit = QString::fromUtf8(prefix.text) + QString::fromUtf8(dimension.unit);
-    const QString number = QString::number(value / prefix.factor + 0.0, 'g', digits).replace(u'-', u'−');
+    const QString number = numberText(value / prefix.factor, digits);
     return unit.isEmpty() ? number : number + u' ' + unit;
 }
 

@@ -176,6 +176,7 @@ private slots:
             0.5);
         QVERIFY(falling.shows("19.6 N"));
         QVERIFY(falling.shows("4.9 m/s") || falling.shows("4.91 m/s"));
+        QCOMPARE(quantityText(1.5e11, dim::length), "1.5×10⁸ km");
         QCOMPARE(quantityText(0.125, dim::length), "12.5 cm");
         QCOMPARE(quantityText(-999.9, dim::power), "−1 kW");
     }
