@@ -90,7 +90,7 @@ ContactMethod::ContactMethod(World& world)
     std::vector<SolidIndex> bodies(world.states.size());
     std::iota(bodies.begin(), bodies.end(), 0);
     stage_.contacts.findCandidates(bodies, stage_.settings.dt);
-    stage_.contacts.collideAll(stage_.settings.dt, false);
+    stage_.contacts.collideAll(bodies, stage_.settings.dt, false);
 }
 
 bool ContactMethod::commitSleep() {
@@ -121,19 +121,20 @@ double ContactMethod::beginSlice(double time, double remaining) {
 
 void ContactMethod::findContacts(double slice) {
     const auto collideAndWake = [&](bool struckOnly) {
-        stage_.contacts.collideAll(slice, struckOnly);
+        stage_.contacts.collideAll(stage_.awake, slice, struckOnly);
         for (sleep_.wakeTouched(); commitSleep(); sleep_.wakeTouched()) {
-            stage_.contacts.collideAll(slice, false);
+            stage_.contacts.collideAll(stage_.awake, slice, false);
         }
     };
     collideAndWake(false);
-    const std::span<const SolidIndex> struck = impacts_.resolve(slice);
-    if (!struck.empty()) {
-        world_.ledger.collisions += impacts_.hits();
+    impacts_.beginSlice(slice);
+    for (auto struck = impacts_.resolve(); !struck.empty(); struck = impacts_.resolve()) {
         const bool woke = commitSleep();
         stage_.contacts.findCandidates(struck, slice);
         collideAndWake(!woke);
     }
+    impacts_.spareLateBounces();
+    world_.ledger.collisions += impacts_.hits();
 }
 
 template <class Task>

@@ -52,7 +52,9 @@ void Impacts::foreseeAround(SolidIndex body, double from) {
     const auto firstPlane = static_cast<SolidIndex>(stage_.model.bodies.size() + 1);
     for (std::uint32_t i = firstEdge_[body]; i != none; i = edges_[i].next) {
         if (const Candidate* pair = edges_[i].pair; pair != nullptr && pair->a < firstPlane) {
-            foresee(pair->a, pair->b, stage_.contacts.find(*pair), from);
+            const double later =
+                std::max({from, stage_.solids[pair->a].struckAt, stage_.solids[pair->b].struckAt});
+            foresee(pair->a, pair->b, stage_.contacts.find(*pair), later);
         }
     }
     // Its new path may leave its padded box, and nothing may get through a wall.
@@ -162,7 +164,8 @@ void Impacts::build(const Contact& contact, double frictionLimit) {
         }
     }
     system_.warmStart();
-    solver_.solve(system_, system_.residual() * (involved_.size() > 8 ? 1e-4 : 1e-11), 6);
+    const double enough = system_.residual() * (involved_.size() > 8 ? 1e-4 : 1e-11);
+    solver_.solve(system_, enough, enough, 6);
 }
 
 /// Gives the bodies this multiple of the system's impulses, and returns that of the impact itself.
@@ -210,10 +213,8 @@ void Impacts::bounce(const Event& event) {
     for (const SolidIndex body : involved_) {
         Solid& solid = stage_.solids[body];
         coast(solid, -event.time);
-        if (solid.struckAt < 0) {
-            struck_.push_back(body);
-        }
-        solid.struckAt = event.time;
+        struck_.push_back(body);
+        solid.struckAt = std::max(solid.struckAt, event.time);
         solid.still = false;
         sleep_.wake(body);
         ++changes_[body];
@@ -225,28 +226,45 @@ void Impacts::bounce(const Event& event) {
     }
 }
 
-std::span<const SolidIndex> Impacts::resolve(double time) {
+void Impacts::beginSlice(double time) {
     time_ = time;
     hits_ = 0;
+    budget_ = 2000 + 8 * std::ssize(stage_.awake);
+    first_ = true;
+}
+
+void Impacts::spareLateBounces() {
+    for (const Touch& touch : stage_.contacts.touching()) {
+        if (touch.mayBounce && touch.contact->bouncing && budget_ > 0) {
+            for (Point& point : touch.contact->manifold.points()) {
+                point.room += touch.contact->size / 4;
+            }
+        }
+    }
+}
+
+std::span<const SolidIndex> Impacts::resolve() {
     struck_.clear();
     events_.clear();
     for (const Touch& touch : stage_.contacts.touching()) {
         if (touch.mayBounce) {
-            foresee(touch.a, touch.b, touch.contact, 0);
+            const double last = std::max(stage_.solids[touch.a].struckAt, stage_.solids[touch.b].struckAt);
+            if (first_ || last >= 0) {
+                foresee(touch.a, touch.b, touch.contact, std::max(last, 0.0));
+            }
         }
     }
+    first_ = false;
     if (!events_.empty()) {
         connect();
     }
-    // A body that is squeezed would bounce without end. What is left over falls to the solver, as inelastic.
-    auto budget = static_cast<std::ptrdiff_t>(2000 + 8 * stage_.awake.size());
-    while (!events_.empty() && budget > 0) {
+    while (!events_.empty() && budget_ > 0) {
         std::ranges::pop_heap(events_, std::greater{});
         const Event event = events_.back();
         events_.pop_back();
         if (event.changes == changes_[event.a] + changes_[event.b]) {
             bounce(event);
-            budget -= std::ssize(involved_) + 4 * std::ssize(carriers_);
+            budget_ -= std::ssize(involved_) + 4 * std::ssize(carriers_);
         }
     }
     return struck_;

@@ -16,9 +16,13 @@ class Impacts {
 public:
     Impacts(Stage& stage, Sleep& sleep, Tally& tally);
 
-    /// Returns the bodies whose velocity has changed.
-    std::span<const SolidIndex> resolve(double time);
-    /// Bounces between two bodies in the last call.
+    void beginSlice(double time);
+    /// Returns the bodies whose velocity has changed. Their new paths may lead to further contacts, which
+    /// another call then deals with.
+    std::span<const SolidIndex> resolve();
+    /// Keeps the solver from stopping a pair whose bounce has been missed by a hair; it comes next slice.
+    void spareLateBounces();
+    /// Bounces between two bodies in this slice.
     std::uint32_t hits() const { return hits_; }
 
 private:
@@ -53,6 +57,9 @@ private:
     Tally& tally_;
     double time_ = 0;
     std::uint32_t hits_ = 0;
+    /// A body that is squeezed would bounce without end. Beyond this, the solver stops things inelastically.
+    std::ptrdiff_t budget_ = 0;
+    bool first_ = true;
     std::vector<Event> events_;
     std::vector<std::uint32_t> changes_;
     std::vector<std::uint32_t> firstEdge_;

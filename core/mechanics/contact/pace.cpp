@@ -21,6 +21,7 @@ double squaredRateOf(const Link& link, const Solid& a, const Solid& b) {
             swing = std::max(swing,
                              lengthSquared(glm::cross(solid->velocity.angular, solid->pose.axes * anchor)) /
                                  square(link.size));
+            swing = anchor == Vec3(0) ? swing : std::max(swing, lengthSquared(solid->velocity.angular) / 10);
             tremble += force * glm::length(anchor) * std::max({give[0][0], give[1][1], give[2][2]}) / 8;
         }
     }

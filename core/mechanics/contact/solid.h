@@ -33,7 +33,7 @@ struct Pose {
 enum class Form : std::uint8_t { Plane, Box, Sphere };
 
 /// A body, ground or wall as the contact method sees it.
-struct Solid {
+struct alignas(64) Solid {
     Form form = Form::Sphere;
     bool moves = false;
     bool awake = false;

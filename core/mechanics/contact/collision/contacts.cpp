@@ -86,7 +86,8 @@ void Contact::findPatch(Vec3& centre, double& radius) const {
 
 Contacts::Contacts(const Model& model, std::vector<Solid>& solids, double typicalSize, double dt)
     : model_(model), solids_(solids), typicalSize_(typicalSize), dt_(dt),
-      broadPhase_(solids, model.bodies.size(), typicalSize) {}
+      broadPhase_(solids, model.bodies.size(), typicalSize),
+      reaches_(solids.size(), Reach{.radius = infinity}) {}
 
 double Contacts::sizeOf(const Solid& a, const Solid& b) const {
     // A thin fixed sheet sets no scale for a body that meets it.
@@ -172,7 +173,7 @@ void Contacts::sortBySleep() {
     });
 }
 
-double Contacts::marginOf(const Solid& a, const Solid& b, double size, double time) const {
+double Contacts::marginOf(const Solid& a, const Solid& b, double size, double time) {
     const double relative = glm::length(b.velocity.linear - a.velocity.linear) + a.rimSpeed() + b.rimSpeed();
     // Of two that move together, one may be stopped.
     const double own =
@@ -181,10 +182,26 @@ double Contacts::marginOf(const Solid& a, const Solid& b, double size, double ti
     return restingMargin * size + time * (std::max(relative, std::min(own, size / 2 / time)) + falling);
 }
 
+void Contacts::findReaches(std::span<const SolidIndex> bodies, double time) {
+    forEach(bodies, 1024, [&](SolidIndex body) {
+        const Solid& solid = solids_[body];
+        const double speed =
+            glm::length(solid.velocity.linear) + solid.rimSpeed() + glm::length(solid.expected) * time;
+        const double size = solid.radius > 0 ? solid.size : typicalSize_;
+        reaches_[body] = {.centre = solid.pose.position,
+                          .radius = solid.radius + restingMargin * size + speed * time};
+    });
+}
+
 bool Contacts::isNear(const Candidate& pair, double time) const {
+    const Reach& first = reaches_[pair.a];
+    const Reach& second = reaches_[pair.b];
+    if (lengthSquared(second.centre - first.centre) > square(first.radius + second.radius)) {
+        return false;
+    }
     const Solid& a = solids_[pair.a];
     const Solid& b = solids_[pair.b];
-    if (a.form != Form::Sphere) {
+    if (pair.points > 0 || a.form != Form::Sphere) {
         return true;
     }
     const double reach = a.radius + b.radius + marginOf(a, b, sizeOf(a, b), time);
@@ -203,7 +220,8 @@ void Contacts::collideOne(Contact& contact, double time) const {
     double when = std::max({a.struckAt, b.struckAt, 0.0});
     Manifold fresh;
     collideAt(pair, when, fresh);
-    const double near = 1e-3 * contact.size;
+    // A ball that rolls on to the next tile must not trip over its edge.
+    const double near = (a.form == b.form ? 1e-3 : 1e-10) * contact.size;
     if (a.form != Form::Plane && fresh.count > 0 && fresh.smallestGap() > near) {
         approach(pair, time, near, -infinity, when, fresh);
     }
@@ -218,7 +236,7 @@ void Contacts::collideOne(Contact& contact, double time) const {
         if (when > 0) {
             point.room -= when * manifold.openingRate(point, a.velocityAt(when / 2), b.velocityAt(when / 2));
         }
-        if (!contact.loaded) {
+        if (!contact.loaded || a.struckAt >= 0 || b.struckAt >= 0) {
             closing = std::max(closing, -manifold.openingRate(point, a.velocityAt(when), b.velocityAt(when)));
         }
     }
@@ -227,17 +245,13 @@ void Contacts::collideOne(Contact& contact, double time) const {
                                                        std::max(lengthSquared(a.acceleration.linear),
                                                                 lengthSquared(b.acceleration.linear));
     contact.bouncing = closing > 0 && contact.restitution > 0 && closing > slowestBounce(contact);
-    if (contact.bouncing && (a.held || b.held)) { // the bounce is foreseen only roughly: leave it some way
-        for (Point& point : manifold.points()) {
-            point.room += 0.02 * contact.size;
-        }
-    }
     if (manifold.count == 0) {
         contact.finish(Vec3(0));
     }
 }
 
-void Contacts::collideAll(double time, bool struckOnly) {
+void Contacts::collideAll(std::span<const SolidIndex> awake, double time, bool struckOnly) {
+    findReaches(awake, time);
     const auto isDue = [&](const Candidate& pair) {
         return !struckOnly || solids_[pair.a].struckAt >= 0 || solids_[pair.b].struckAt >= 0;
     };
@@ -257,10 +271,17 @@ void Contacts::collideAll(double time, bool struckOnly) {
         }
     }
     forEach(active_, 512, [&](Candidate& pair) {
+        constexpr std::ptrdiff_t lead = 16;
+        if (const Candidate& next = *(&pair + std::min(lead, &active_.back() - &pair));
+            next.contact != none) {
+            prefetch(&pool_[next.contact], bytesInUse(solids_[pair.b].form == Form::Box ? 4 : 1));
+            prefetch(&solids_[next.a], offsetof(Solid, inverseInertia));
+            prefetch(&solids_[next.b], offsetof(Solid, inverseInertia));
+        }
         if (pair.near && isDue(pair)) {
             Contact& contact = pool_[pair.contact];
             collideOne(contact, time);
-            pair.mayBounce = contact.restitution > 0 && !contact.loaded;
+            pair.mayBounce = contact.restitution > 0 && (!contact.loaded || contact.bouncing);
         }
         pair.points = static_cast<std::uint8_t>(pair.near ? pool_[pair.contact].manifold.count : 0);
     });

@@ -8,7 +8,7 @@
 namespace joule::contact {
 
 /// What is kept of a pair from one slice to the next. Forces are those on `b`.
-struct Contact {
+struct alignas(64) Contact {
     SolidIndex a = 0;
     SolidIndex b = 0;
     /// Both were still when the manifold was made.
@@ -46,6 +46,18 @@ struct Contact {
     void findPatch(Vec3& centre, double& radius) const;
 };
 
+/// Asks for the first lines of an object that is about to be read. Large scenes wait on memory otherwise.
+inline void prefetch(const void* object, std::size_t bytes) {
+    for (std::size_t offset = 0; offset < bytes; offset += 64) {
+        __builtin_prefetch(static_cast<const char*>(object) + offset);
+    }
+}
+
+/// Of a contact, all that a manifold of so many points needs.
+constexpr std::size_t bytesInUse(std::size_t points) {
+    return offsetof(Contact, manifold) + offsetof(Manifold, slots) + points * sizeof(Point);
+}
+
 /// Two solids whose padded boxes meet, in the order of their forms.
 struct Candidate {
     SolidIndex a = 0;
@@ -75,7 +87,7 @@ public:
     /// Brings the candidates up to date for these bodies moving for `time`.
     void findCandidates(std::span<const SolidIndex> bodies, double time);
     /// Makes the manifolds for a slice of this length; after impacts, only those of the struck bodies.
-    void collideAll(double time, bool struckOnly);
+    void collideAll(std::span<const SolidIndex> awake, double time, bool struckOnly);
     /// Moves a manifold to the present poses.
     void follow(Contact& contact, double time) const;
     /// Sets aside the pairs in which nothing is awake, and brings back the others.
@@ -99,16 +111,24 @@ public:
     double slowestBounce(const Contact& contact) const;
 
 private:
-    double marginOf(const Solid& a, const Solid& b, double size, double time) const;
+    /// The sphere around a solid, grown by the most that it can add to a margin.
+    struct Reach {
+        Vec3 centre{0};
+        double radius = 0;
+    };
+
+    static double marginOf(const Solid& a, const Solid& b, double size, double time);
     bool isNear(const Candidate& pair, double time) const;
     void collideOne(Contact& contact, double time) const;
     void release(Candidate& pair);
+    void findReaches(std::span<const SolidIndex> bodies, double time);
 
     const Model& model_;
     std::vector<Solid>& solids_;
     double typicalSize_;
     double dt_;
     BroadPhase broadPhase_;
+    std::vector<Reach> reaches_;
     std::vector<SolidPair> newPairs_;
     std::vector<Candidate> active_;
     std::vector<Candidate> dormant_;

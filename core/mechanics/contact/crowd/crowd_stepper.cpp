@@ -11,9 +11,18 @@ namespace {
 
 /// A contact is a spring that turns through one radian in a substep; much stiffer would not be stable.
 /// This is its damping ratio.
-constexpr double damping = 10;
+constexpr double damping = 3;
 /// The share of its size by which a body may sink into another under its own weight.
 constexpr double sag = 1.6e-4;
+constexpr double mostSubsteps = 64;
+
+void prefetchBatch(const std::vector<Contact*>& contacts, std::size_t batch, std::size_t points) {
+    for (std::size_t i = batch * lanes; i < std::min((batch + 1) * lanes, contacts.size()); ++i) {
+        if (contacts[i] != nullptr) {
+            prefetch(contacts[i], bytesInUse(points));
+        }
+    }
+}
 
 } // namespace
 
@@ -28,11 +37,41 @@ CrowdStepper::CrowdStepper(Stage& stage, bool scalar) : stage_(stage) {
     const double burden = masses.empty() ? 1 : std::max(masses.back() / typicalMass / 50, 1.0);
     const double weight = glm::length(stage.model.environment.gravity) * burden;
     const double needed = stage.settings.dt * std::sqrt(weight / (sag * stage.typicalSize));
-    substeps_ = std::max(static_cast<int>(std::clamp(std::ceil(needed), 4.0, 64.0)), stage.settings.substeps);
-    packing_.units = {
-        .length = stage.typicalSize, .mass = typicalMass, .time = stage.settings.dt / substeps_};
+    fewestSubsteps_ =
+        std::max(static_cast<int>(std::clamp(std::ceil(needed), 4.0, mostSubsteps)), stage.settings.substeps);
+    substeps_ = fewestSubsteps_;
+    packing_.units = {.length = stage.typicalSize, .mass = typicalMass};
     work_.freedomZ = stage.planar ? 0 : 1;
     work_.scalar = scalar;
+}
+
+/// On soft contacts a wall of n layers of half height s buckles like a beam, unless ω² > g·n³/(2·s).
+void CrowdStepper::chooseSubsteps(const Island& crowd) {
+    const Vec3& gravity = stage_.model.environment.gravity;
+    double lowest = infinity;
+    double sum = 0;
+    double boxes = 0;
+    for (const SolidIndex body : crowd.bodies) {
+        if (const Solid& solid = stage_.solids[body]; solid.form == Form::Box) {
+            const double potential = -glm::dot(gravity, solid.pose.position);
+            lowest = std::min(lowest, potential);
+            sum += potential;
+            ++boxes;
+        }
+    }
+    double needed = 0;
+    if (boxes > 0 && gravity != Vec3(0)) {
+        const double size = stage_.typicalSize;
+        const double layers = std::max(sum / boxes - lowest, 0.0) / glm::length(gravity) / size + 1;
+        needed = stage_.settings.dt * std::sqrt(glm::length(gravity) * layers * square(layers) / (2 * size));
+    }
+    // A change of stiffness shakes the pile, so it is only lowered by much.
+    const int substeps =
+        std::max(static_cast<int>(std::min(std::ceil(needed), mostSubsteps)), fewestSubsteps_);
+    if (substeps > substeps_ || 3 * substeps <= 2 * substeps_) {
+        substeps_ = substeps;
+    }
+    packing_.units.time = stage_.settings.dt / substeps_;
 }
 
 /// All but the last, which holds the contacts between them.
@@ -70,16 +109,20 @@ void CrowdStepper::packSlab(const Slab& slab) {
     packBodies(slab);
     Packing packing = packing_;
     packing.fixedPlace = static_cast<std::uint32_t>(slab.places.begin);
-    for (std::size_t i = slab.patches.begin; i < slab.patches.end; ++i) {
-        packing.pack(&layout_.patchLanes[i * lanes], patches_[i]);
-    }
-    for (std::size_t i = slab.points.begin; i < slab.points.end; ++i) {
-        packing.pack(&layout_.pointLanes[i * lanes], points_[i]);
-    }
+    const auto packAll = [&](auto& batches, const std::vector<Contact*>& contacts, Range range,
+                             std::size_t points) {
+        for (std::size_t i = range.begin; i < range.end; ++i) {
+            prefetchBatch(contacts, i + 2, points);
+            packing.pack(&contacts[i * lanes], batches[i]);
+        }
+    };
+    packAll(patches_, layout_.patchLanes, slab.patches, 4);
+    packAll(points_, layout_.pointLanes, slab.points, 1);
     run(Pass::Start, workOf(slab));
 }
 
 void CrowdStepper::pack(const Island& crowd, double time) {
+    chooseSubsteps(crowd);
     layout_.build(stage_, crowd);
     const std::size_t places = layout_.bodyAt.size();
     for (std::vector<Twist>* twists : {&velocities_, &lastVelocities_, &movedAt_, &displacements_}) {
@@ -196,6 +239,7 @@ void CrowdStepper::unpack(Island& crowd) {
         std::uint32_t own = 0;
         const auto unpackAll = [&](const auto& batches, const std::vector<Contact*>& contacts, Range range) {
             for (std::size_t i = range.begin; i < range.end; ++i) {
+                prefetchBatch(contacts, i + 2, batches[i].points.size());
                 own +=
                     keeps ? packing_.unpack(batches[i], &contacts[i * lanes], stage_.model.bodies.size()) : 0;
                 for (std::size_t lane = 0; lane < lanes; ++lane) {

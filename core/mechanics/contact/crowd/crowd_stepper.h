@@ -26,6 +26,7 @@ public:
 private:
     template <class Task>
     void forEachSlab(const Task& task);
+    void chooseSubsteps(const Island& crowd);
     Work workOf(const Slab& slab);
     void packBodies(const Slab& slab);
     void packSlab(const Slab& slab);
@@ -35,6 +36,7 @@ private:
     double unpackBody(std::size_t place);
 
     Stage& stage_;
+    int fewestSubsteps_ = 1;
     int substeps_ = 1;
     int substepsInSlice_ = 1;
     Packing packing_;

@@ -49,7 +49,7 @@ Vec3 triple(const Trial* trials, double Trial::* field) {
 
 } // namespace
 
-double DirectSolver::solve(System& system, double tolerance, int rounds) {
+double DirectSolver::solve(System& system, double tolerance, double aim, int rounds) {
     double residual = system.residual();
     if (residual <= tolerance) {
         return residual;
@@ -61,7 +61,7 @@ double DirectSolver::solve(System& system, double tolerance, int rounds) {
         system.sweep();
         system.sweep();
         const double before = std::exchange(residual, system.residual());
-        if (residual <= tolerance) {
+        if (residual <= aim) {
             return residual;
         }
         if (sweeps >= 4 && residual > before / 4) {
@@ -80,8 +80,9 @@ double DirectSolver::solve(System& system, double tolerance, int rounds) {
     budget_ =
         static_cast<int>(std::clamp<std::size_t>(60000 / (matrix_.cost() + system.rows.size()), 12, 120));
     double penalty = 100 * mass;
-    for (int done = 0; done < rounds && budget_ > 0 && residual > tolerance; ++done) {
-        const bool gained = round(penalty, std::max(tolerance, residual * 1e-3));
+    for (int done = 0;
+         done < rounds && budget_ > 0 && residual > (done == 0 ? aim : std::sqrt(aim * tolerance)); ++done) {
+        const bool gained = round(penalty, std::max(aim, residual * 1e-3));
         system.sweep();
         residual = system.residual();
         penalty = gained ? std::min(penalty * 30, 1e8 * mass) : penalty / 100;

@@ -16,7 +16,8 @@ namespace joule::contact {
 class DirectSolver {
 public:
     /// The system has had its warm start. Returns the residual that is left.
-    double solve(System& system, double tolerance, int rounds);
+    /// If that is above `tolerance`, it is brought down to `aim`.
+    double solve(System& system, double tolerance, double aim, int rounds);
 
 private:
     /// The state of one row within a round.

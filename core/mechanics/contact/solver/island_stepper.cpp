@@ -55,15 +55,31 @@ void IslandStepper::begin(Stage& stage, Island& island, double time) {
     }
     // A large island in uproar gains nothing from the last digits; at rest, every island gets them.
     const double share = island.touches.size() > 24 ? 1e-3 : island.touches.size() > 4 ? 1e-6 : 1e-9;
-    tolerance_ = 1e-10 * size / stage.settings.dt + share * std::sqrt(speedSquared);
+    const double resting = 1e-10 * size / stage.settings.dt;
+    tolerance_ = resting + share * std::sqrt(speedSquared);
+    // Forces that are found with digits to spare need no solve at all in the steps that follow.
+    aim_ = 1e-5 * resting + share * std::sqrt(speedSquared);
 }
 
 void IslandStepper::solve() {
-    island_->residual = solver_.solve(system_, tolerance_, stage_->settings.iterations);
+    island_->residual = solver_.solve(system_, tolerance_, aim_, stage_->settings.iterations);
 }
 
 void IslandStepper::addLinks(bool travelling) {
     linkRows_.clear();
+    double mostImpulse = 0;
+    for (const Solid* solid :
+         std::span(system_.bodies).subspan(island_->links.empty() ? system_.bodies.size() : 1)) {
+        const auto reach = [solid](const Motion& m) {
+            return glm::length(m.linear) + solid->radius * glm::length(m.angular);
+        };
+        mostImpulse +=
+            (500 * time_ * reach(solid->acceleration) + 30 * reach(solid->velocity)) / solid->inverseMass;
+    }
+    for (const Link* link : island_->links) {
+        const bool driven = link->spring != nullptr || link->motorSpeed != 0;
+        mostImpulse = driven ? infinity : mostImpulse;
+    }
     for (const Link* link : island_->links) {
         const Solid& a = stage_->solids[link->a];
         const Solid& b = stage_->solids[link->b];
@@ -71,6 +87,10 @@ void IslandStepper::addLinks(bool travelling) {
         link->addTo(system_, a, b, rows, time_ / 2, time_);
         Row* row = &system_.rows[system_.groups.back().first];
         for (const LinkRow& own : rows.all()) {
+            // A chain that is pulled dead straight would need an infinite impulse. It stretches instead.
+            row->low = std::max(row->low, -mostImpulse);
+            row->high = std::min(row->high, mostImpulse);
+            row->impulse = std::clamp(row->impulse, row->low, row->high);
             if (own.role == Role::Stop && travelling) {
                 row->bias = own.error > noiseAt(b.pose.position, link->size) ? own.error / time_ : 0;
             } else if (own.role == Role::Stop && row->impulse == 0 && own.error > closed * link->size) {
@@ -83,6 +103,7 @@ void IslandStepper::addLinks(bool travelling) {
 
 /// Rows are straight and links swing along curves. This aims each at where the flight would really end.
 void IslandStepper::followCurves() {
+    double lastChange = infinity;
     for (int iteration = 0; iteration < 8 && !island_->links.empty(); ++iteration) {
         poses_.resize(system_.bodies.size());
         for (std::size_t slot = 1; slot < poses_.size(); ++slot) {
@@ -94,7 +115,8 @@ void IslandStepper::followCurves() {
         const auto poseOf = [this](const Solid& s) -> const Pose& {
             return s.slot == 0 ? s.pose : poses_[s.slot];
         };
-        bool changed = false;
+        double change = 0;
+        biases_.clear();
         for (std::size_t i = 0; i < island_->links.size(); ++i) {
             const Link& link = *island_->links[i];
             const Group& group = system_.groups[island_->touches.size() + i];
@@ -115,13 +137,16 @@ void IslandStepper::followCurves() {
                 const double gain = start.role == Role::Spring ? link.springGain(time_) : 1 / time_;
                 const double bias = gain * (ends.slots[k].error - straight - kept);
                 if (std::abs(bias - row.bias) > gain * noise + tolerance_) {
-                    row.bias = bias;
-                    changed = true;
+                    biases_.emplace_back(&row, bias);
+                    change = std::max(change, std::abs(bias - row.bias));
                 }
             }
         }
-        if (!changed) {
+        if (change == 0 || change > std::exchange(lastChange, change)) {
             return;
+        }
+        for (const auto& [row, bias] : biases_) {
+            row->bias = bias;
         }
         solve();
     }
@@ -186,17 +211,19 @@ bool IslandStepper::findOverlap() {
 /// Undoes overlaps and the slack of links by moving bodies, without giving them any speed.
 void IslandStepper::separate() {
     const double dt = stage_->settings.dt;
-    const auto aim = [&](const Group& group, std::uint32_t index, double fault, double size) {
+    const auto aim = [&](const Group& group, std::uint32_t index, double fault, double size, bool oneSided) {
         Row& row = system_.rows[group.first + index];
+        row.high = infinity;
+        row.low = oneSided ? 0 : -infinity;
         const double atEnd = fault + time_ * system_.error(group, group.first + index);
-        row.bias = std::clamp(atEnd, -largestPush * size, row.low == 0 ? infinity : largestPush * size) / dt;
+        row.bias = std::clamp(atEnd, -largestPush * size, oneSided ? infinity : largestPush * size) / dt;
         // A little give keeps the push finite where a body is wedged.
         row.softness = 1e-6 * (system_.bodies[group.a]->inverseMass + system_.bodies[group.b]->inverseMass);
     };
     Group* group = system_.groups.data();
     for (const Touch& touch : island_->touches) {
         for (std::uint32_t i = 0; i < group->singles; ++i) {
-            aim(*group, i, std::min(touch.contact->manifold.slots[i].gap, 0.0), touch.contact->size);
+            aim(*group, i, std::min(touch.contact->manifold.slots[i].gap, 0.0), touch.contact->size, true);
         }
         group++->coneCount = 0;
     }
@@ -205,7 +232,7 @@ void IslandStepper::separate() {
             const LinkRow& own = linkRows_[link].slots[i];
             if (own.role == Role::Hold || own.role == Role::Stop) {
                 aim(*group, i, own.role == Role::Hold ? own.error : std::min(own.error, 0.0),
-                    island_->links[link]->size);
+                    island_->links[link]->size, own.role == Role::Stop);
             } else {
                 system_.rows[group->first + i].low = system_.rows[group->first + i].high = 0;
             }
@@ -216,7 +243,8 @@ void IslandStepper::separate() {
     }
     std::ranges::fill(system_.velocities, Motion{});
     system_.warmStart();
-    solver_.solve(system_, std::max(system_.residual() * 1e-2, 1e-3 * tolerance_), 3);
+    const double enough = system_.residual() * 1e-2;
+    solver_.solve(system_, enough, enough, 3);
 
     double turn = 0;
     for (const Motion& velocity : system_.velocities) {

@@ -32,11 +32,14 @@ private:
     Island* island_ = nullptr;
     double time_ = 0;
     double tolerance_ = 0;
+    double aim_ = 0;
+
     System system_;
     DirectSolver solver_;
     std::vector<LinkRows> linkRows_;
     std::vector<Motion> means_;
     std::vector<Pose> poses_;
+    std::vector<std::pair<Row*, double>> biases_;
 };
 
 /// Takes the work of a group's impulses from the heat of its bodies; a motor's is the link's to book.
