@@ -41,7 +41,7 @@ bool isLost(const Solid& solid) {
 
 class ContactMethod final : public Engine {
 public:
-    explicit ContactMethod(World& world);
+    ContactMethod(World& world, double time);
 
     void advance(double time, double step) override;
     std::optional<double> measure(Measure what, std::size_t index) override;
@@ -61,6 +61,7 @@ private:
     void review(SolidIndex body, double slice);
     void endSlice(double time, double slice, bool isLast);
     bool commitSleep();
+    ContactMethod& withForces();
 
     struct Steppers {
         IslandStepper direct;
@@ -80,12 +81,16 @@ private:
     /// Of the crowd's bodies at the start of the slice.
     std::vector<Motion> startAccelerations_;
     double residual_ = 0;
+    /// Until the first step: the time, and a copy that has taken a short one.
+    std::optional<double> startTime_;
+    std::unique_ptr<ContactMethod> preview_;
     std::atomic<bool> diverged_ = false;
 };
 
-ContactMethod::ContactMethod(World& world)
+ContactMethod::ContactMethod(World& world, double time)
     : world_(world), stage_(world.model, world.states), loads_(stage_, world), sleep_(stage_),
-      tally_(stage_, world), impacts_(stage_, sleep_, tally_), crowd_(stage_), traces_(world.states.size()) {
+      tally_(stage_, world), impacts_(stage_, sleep_, tally_), crowd_(stage_), traces_(world.states.size()),
+      startTime_(time) {
     stage_.links = makeLinks(world.model, stage_.solids, loads_.stiffSprings(), stage_.typicalSize);
     std::vector<SolidIndex> bodies(world.states.size());
     std::iota(bodies.begin(), bodies.end(), 0);
@@ -269,6 +274,8 @@ void ContactMethod::advance(double time, double step) {
     if (!(step > 0)) {
         return;
     }
+    startTime_.reset();
+    preview_.reset();
     tally_.beginStep(step);
     for (double remaining = step; remaining > 0;) {
         const double now = time + (step - remaining);
@@ -279,6 +286,22 @@ void ContactMethod::advance(double time, double step) {
         remaining -= slice;
         endSlice(now + slice, slice, remaining <= 0);
     }
+}
+
+/// Forces are known once a step has been taken. For the first instant a copy takes one, unless that would
+/// read signals, which may themselves be waiting for this reading.
+ContactMethod& ContactMethod::withForces() {
+    const Model& model = stage_.model;
+    const auto hasMotor = [](const Joint& joint) { return joint.motorTorque > 0; };
+    if (startTime_ && !preview_ && model.drives.empty() && std::ranges::none_of(model.joints, hasMotor)) {
+        const std::vector<BodyState> states = world_.states;
+        const Ledger ledger = world_.ledger;
+        preview_ = std::make_unique<ContactMethod>(world_, *startTime_);
+        preview_->advance(*startTime_, stage_.settings.dt / 1000);
+        std::ranges::copy(states, world_.states.begin());
+        world_.ledger = ledger;
+    }
+    return preview_ ? *preview_ : *this;
 }
 
 std::optional<double> ContactMethod::measure(Measure what, std::size_t index) {
@@ -299,19 +322,19 @@ std::optional<double> ContactMethod::measure(Measure what, std::size_t index) {
     case Measure::Residual:
         return residual_;
     case Measure::TetherTension:
-        return stage_.links[index].tension();
+        return withForces().stage_.links[index].tension();
     case Measure::JointForce:
-        return stage_.links[stage_.model.tethers.size() + index].jointForce();
+        return withForces().stage_.links[stage_.model.tethers.size() + index].jointForce();
     case Measure::MotorTorque:
-        return stage_.links[stage_.model.tethers.size() + index].motorTorque();
+        return withForces().stage_.links[stage_.model.tethers.size() + index].motorTorque();
     case Measure::ContactForceX:
-        return tally_.force(body).x;
+        return withForces().tally_.force(body).x;
     case Measure::ContactForceY:
-        return tally_.force(body).y;
+        return withForces().tally_.force(body).y;
     case Measure::ContactForceZ:
-        return tally_.force(body).z;
+        return withForces().tally_.force(body).z;
     case Measure::ContactSupport:
-        return tally_.support(body);
+        return withForces().tally_.support(body);
     default:
         return std::nullopt;
     }
@@ -320,11 +343,11 @@ std::optional<double> ContactMethod::measure(Measure what, std::size_t index) {
 } // namespace
 } // namespace joule::contact
 
-std::unique_ptr<joule::Engine> joule::makeContactMethod(World& world, double /*time*/) {
+std::unique_ptr<joule::Engine> joule::makeContactMethod(World& world, double time) {
     if (world.model.environment.periodic) {
         throw InputError("world", "bounds.periodic",
                          "the contact method cannot wrap around; periodic bounds need a gas of elastic, "
                          "frictionless balls and the events method");
     }
-    return std::make_unique<contact::ContactMethod>(world);
+    return std::make_unique<contact::ContactMethod>(world, time);
 }

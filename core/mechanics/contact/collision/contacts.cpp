@@ -237,7 +237,11 @@ void Contacts::collideOne(Contact& contact, double time) const {
             point.room -= when * manifold.openingRate(point, a.velocityAt(when / 2), b.velocityAt(when / 2));
         }
         if (!contact.loaded || a.struckAt >= 0 || b.struckAt >= 0) {
-            closing = std::max(closing, -manifold.openingRate(point, a.velocityAt(when), b.velocityAt(when)));
+            const double rate = manifold.openingRate(point, a.velocityAt(when), b.velocityAt(when));
+ closing = std::max(closing, -rate);
+ if (contact.restitution > 0 && point.gap < 0 && rate > 0) { // a late bounce undoes its own overlap
+ point.room = std::max(point.room, std::min(-point.gap, rate * time));
+ }
         }
     }
     contact.striking =

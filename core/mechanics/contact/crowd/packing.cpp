@@ -69,7 +69,8 @@ void Packing::pack(Contact* const* contacts, Batch<Points>& batch) const {
         for (std::size_t i = 0; i < Points; ++i) {
             const bool there = i < manifold.count;
             const Point& point = manifold.slots[there ? i : 0];
-            const double gap = point.room + std::clamp(point.gap, -deepest * contact.size, 0.0);
+            // A body that was set back after a bounce has negative room, but is on its way out.
+ const double gap = std::max(point.room, 0.0) + std::clamp(point.gap, -deepest * contact.size, 0.0);
             BatchPoint& packed = batch.points[i];
             packed.gap[lane] = packed.startGap[lane] = there ? static_cast<float>(gap * perLength) : absent;
             packed.impulse[lane] = there ? static_cast<float>(point.force * perForce) : 0;

@@ -54,6 +54,7 @@ double DirectSolver::solve(System& system, double tolerance, double aim, int rou
     if (residual <= tolerance) {
         return residual;
     }
+    const bool cold = std::ranges::all_of(system.rows, [](const Row& row) { return row.impulse == 0; });
     system.prepare();
     system.trimWarmStart();
     // Sweeps are cheap, find which rows are at their limits, and finish a simple system on their own.
@@ -79,21 +80,26 @@ double DirectSolver::solve(System& system, double tolerance, double aim, int rou
     }
     budget_ =
         static_cast<int>(std::clamp<std::size_t>(60000 / (matrix_.cost() + system.rows.size()), 12, 120));
-    double penalty = 100 * mass;
+    // The first forces of a structure are the hardest to find, and every later step builds on them.
+    budget_ *= cold && rounds > 6 ? 20 : 1;
+    double penalty = 10 * mass;
     for (int done = 0;
          done < rounds && budget_ > 0 && residual > (done == 0 ? aim : std::sqrt(aim * tolerance)); ++done) {
         const bool gained = round(penalty, std::max(aim, residual * 1e-3));
-        system.sweep();
+        for (int sweeps = 0; sweeps < 3; ++sweeps) {
+            system.sweep();
+        }
         residual = system.residual();
-        penalty = gained ? std::min(penalty * 30, 1e8 * mass) : penalty / 100;
+        penalty = gained ? std::min(penalty * 20, 1e7 * mass) : penalty / 2;
     }
     return residual;
 }
 
 bool DirectSolver::round(double penalty, double tolerance) {
     begin(penalty);
-    for (int iteration = 0; iteration < 20 && budget_ > 0; ++iteration) {
+    for (int iteration = 0; iteration < 6 && budget_ > 0; ++iteration) {
         --budget_;
+
         for (std::size_t i = 0; i < system_->groups.size(); ++i) {
             linearise(system_->groups[i], i, iteration == 0);
         }
@@ -315,30 +321,34 @@ double DirectSolver::searchLine() const {
     return lengths.high;
 }
 
-/// Takes the round's impulses, unless it was cut short and they are worse than those it began with.
+/// Goes from the round's first impulses towards its last as far as that lowers their cost, which is a
+/// parabola. Unless the round was cut short, that is all the way, and the result is true.
 bool DirectSolver::accept() {
     System& system = *system_;
-    double energy = 0;
-    double scale = 0;
-    const auto swapImpulses = [&] {
+    const auto forEachRow = [&system](const auto& visit) {
         for (const Group& group : system.groups) {
             for (std::uint32_t i = group.first; i < group.end(); ++i) {
-                const double before = system.rows[i].impulse;
-                const double errorBefore = system.error(group, i);
-                system.setImpulse(group, i, std::exchange(trials_[i].impulse, before));
-                const double work =
-                    (system.rows[i].impulse - before) * (errorBefore + system.error(group, i));
-                energy += work;
-                scale += std::abs(work);
+                visit(group, i);
             }
         }
     };
-    swapImpulses();
-    const bool better = energy <= 1e-13 * scale;
-    if (!better) {
-        swapImpulses();
+    double before = 0;
+    forEachRow([&](const Group& group, std::uint32_t i) {
+        trials_[i].slope = trials_[i].impulse - system.rows[i].impulse;
+        before += trials_[i].slope * system.error(group, i);
+    });
+    forEachRow([&](const Group& group, std::uint32_t i) { system.setImpulse(group, i, trials_[i].impulse); });
+    double after = 0;
+    forEachRow(
+        [&](const Group& group, std::uint32_t i) { after += trials_[i].slope * system.error(group, i); });
+    if (after <= 0.1 * std::abs(before)) {
+        return true;
     }
-    return better;
+    const double back = before < 0 ? after / (after - before) : 1;
+    forEachRow([&](const Group& group, std::uint32_t i) {
+        system.setImpulse(group, i, trials_[i].impulse - back * trials_[i].slope);
+    });
+    return false;
 }
 
 } // namespace joule::contact

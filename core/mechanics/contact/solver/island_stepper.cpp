@@ -10,9 +10,10 @@ namespace {
 
 using Role = LinkRow::Role;
 
-/// In sizes: a gap that counts as closed, an overlap that is left alone, and the most that is undone at once.
+/// In a link's sizes: a gap that counts as closed, and a slack that is left alone.
 constexpr double closed = 1e-6;
-constexpr double slop = 1e-6;
+constexpr double slack = 1e-8;
+/// In sizes, or radians: the most that is undone at once.
 constexpr double largestPush = 0.2;
 
 bool isAlone(const Island& island) { return island.touches.empty() && island.links.empty(); }
@@ -56,6 +57,9 @@ void IslandStepper::begin(Stage& stage, Island& island, double time) {
     // A large island in uproar gains nothing from the last digits; at rest, every island gets them.
     const double share = island.touches.size() > 24 ? 1e-3 : island.touches.size() > 4 ? 1e-6 : 1e-9;
     const double resting = 1e-10 * size / stage.settings.dt;
+    // Where many contacts share a load, gaps of nanometres decide which of them carry it. Ignoring
+    // those keeps the forces of the step before valid.
+    play_ = island.touches.size() > island.bodies.size() + 4 ? 1e-4 : 1e-6;
     tolerance_ = resting + share * std::sqrt(speedSquared);
     // Forces that are found with digits to spare need no solve at all in the steps that follow.
     aim_ = 1e-5 * resting + share * std::sqrt(speedSquared);
@@ -65,21 +69,22 @@ void IslandStepper::solve() {
     island_->residual = solver_.solve(system_, tolerance_, aim_, stage_->settings.iterations);
 }
 
-void IslandStepper::addLinks(bool travelling) {
-    linkRows_.clear();
-    double mostImpulse = 0;
-    for (const Solid* solid :
-         std::span(system_.bodies).subspan(island_->links.empty() ? system_.bodies.size() : 1)) {
-        const auto reach = [solid](const Motion& m) {
+/// A chain that is pulled dead straight would need an infinite impulse. It gets this one, and stretches.
+double IslandStepper::mostLinkImpulse() const {
+    const auto isDriven = [](const Link* link) { return link->spring != nullptr || link->motorSpeed != 0; };
+    double most = std::ranges::any_of(island_->links, isDriven) ? infinity : 0;
+    for (const Solid* solid : std::span(system_.bodies).subspan(1)) {
+        const auto atRim = [solid](const Motion& m) {
             return glm::length(m.linear) + solid->radius * glm::length(m.angular);
         };
-        mostImpulse +=
-            (500 * time_ * reach(solid->acceleration) + 30 * reach(solid->velocity)) / solid->inverseMass;
+        most += (500 * time_ * atRim(solid->acceleration) + 30 * atRim(solid->velocity)) / solid->inverseMass;
     }
-    for (const Link* link : island_->links) {
-        const bool driven = link->spring != nullptr || link->motorSpeed != 0;
-        mostImpulse = driven ? infinity : mostImpulse;
-    }
+    return most;
+}
+
+void IslandStepper::addLinks(bool travelling) {
+    linkRows_.clear();
+    const double mostImpulse = island_->links.empty() ? infinity : mostLinkImpulse();
     for (const Link* link : island_->links) {
         const Solid& a = stage_->solids[link->a];
         const Solid& b = stage_->solids[link->b];
@@ -87,7 +92,7 @@ void IslandStepper::addLinks(bool travelling) {
         link->addTo(system_, a, b, rows, time_ / 2, time_);
         Row* row = &system_.rows[system_.groups.back().first];
         for (const LinkRow& own : rows.all()) {
-            // A chain that is pulled dead straight would need an infinite impulse. It stretches instead.
+
             row->low = std::max(row->low, -mostImpulse);
             row->high = std::min(row->high, mostImpulse);
             row->impulse = std::clamp(row->impulse, row->low, row->high);
@@ -99,6 +104,15 @@ void IslandStepper::addLinks(bool travelling) {
             ++row;
         }
     }
+}
+
+/// The part of an error that is undone by moving bodies rather than by an impulse. After a bounce there is
+/// none: setting the body back has made the error, and its flight ends it.
+double IslandStepper::faultOf(const Link& link, const LinkRow& row) const {
+    if (stage_->solids[link.a].struckAt >= 0 || stage_->solids[link.b].struckAt >= 0) {
+        return 0;
+    }
+    return row.role == Role::Hold ? row.error : row.role == Role::Stop ? std::min(row.error, 0.0) : 0;
 }
 
 /// Rows are straight and links swing along curves. This aims each at where the flight would really end.
@@ -131,9 +145,7 @@ void IslandStepper::followCurves() {
                 Row& row = system_.rows[group.first + k];
                 const double straight =
                     time_ * row.speed(system_.velocities[group.a], system_.velocities[group.b]);
-                const double kept = start.role == Role::Hold   ? start.error
-                                    : start.role == Role::Stop ? std::min(start.error, 0.0)
-                                                               : 0;
+                const double kept = faultOf(link, start);
                 const double gain = start.role == Role::Spring ? link.springGain(time_) : 1 / time_;
                 const double bias = gain * (ends.slots[k].error - straight - kept);
                 if (std::abs(bias - row.bias) > gain * noise + tolerance_) {
@@ -194,15 +206,12 @@ bool IslandStepper::findOverlap() {
     const auto overlaps = [this](const Touch& touch) {
         const Contact& contact = *touch.contact;
         const Vec3& place = stage_->solids[touch.b].pose.position;
-        return contact.manifold.smallestGap() < -slop * contact.size - noiseAt(place, 0);
+        return contact.manifold.smallestGap() < -play_ * contact.size - noiseAt(place, 0);
     };
     bool found = std::ranges::any_of(island_->touches, overlaps);
     for (std::size_t i = 0; i < linkRows_.size(); ++i) {
         for (const LinkRow& row : linkRows_[i].all()) {
-            const double off = row.role == Role::Hold   ? std::abs(row.error)
-                               : row.role == Role::Stop ? -row.error
-                                                        : 0;
-            found = found || off > slop / 100 * island_->links[i]->size;
+            found = found || std::abs(faultOf(*island_->links[i], row)) > slack * island_->links[i]->size;
         }
     }
     return found;
@@ -231,7 +240,7 @@ void IslandStepper::separate() {
         for (std::uint32_t i = 0; i < group->singles; ++i) {
             const LinkRow& own = linkRows_[link].slots[i];
             if (own.role == Role::Hold || own.role == Role::Stop) {
-                aim(*group, i, own.role == Role::Hold ? own.error : std::min(own.error, 0.0),
+                aim(*group, i, faultOf(*island_->links[link], own),
                     island_->links[link]->size, own.role == Role::Stop);
             } else {
                 system_.rows[group->first + i].low = system_.rows[group->first + i].high = 0;
@@ -270,7 +279,8 @@ void IslandStepper::travel(Stage& stage, Island& island, double time) {
         addContact(system_, *touch.contact, stage.solids[touch.a], stage.solids[touch.b], time / 2);
         Row* row = &system_.rows[system_.groups.back().first];
         for (const Point& point : touch.contact->manifold.points()) {
-            row++->bias = point.room / time;
+            const double play = point.force > 0 ? play_ * touch.contact->size : 0;
+            row++->bias = (point.room - std::clamp(std::min(point.gap, point.room), 0.0, play)) / time;
         }
     }
     addLinks(true);
@@ -306,7 +316,7 @@ void IslandStepper::arrive(Stage& stage, Island& island, double time) {
         addContact(system_, contact, a, b, time / 2);
         Row* row = system_.rows.data() + system_.groups.back().first;
         for (const Point& point : contact.manifold.points()) {
-            if (point.force == 0 && (contact.bouncing || point.gap > closed * contact.size)) {
+            if (point.force == 0 && (contact.bouncing || point.gap > play_ * contact.size)) {
                 row->high = 0;
             }
             ++row;

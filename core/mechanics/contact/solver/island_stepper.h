@@ -22,8 +22,10 @@ public:
 private:
     void begin(Stage& stage, Island& island, double time);
     void solve();
+    double mostLinkImpulse() const;
     void addLinks(bool travelling);
-    void followCurves();
+    double faultOf(const Link& link, const LinkRow& row) const;
+ void followCurves();
     void book(double lead);
     bool findOverlap();
     void separate();
@@ -33,6 +35,8 @@ private:
     double time_ = 0;
     double tolerance_ = 0;
     double aim_ = 0;
+    /// In sizes: a gap or an overlap that is left alone where a point carries a load.
+    double play_ = 0;
 
     System system_;
     DirectSolver solver_;
