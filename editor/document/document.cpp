@@ -32,10 +32,7 @@ public:
         if (!next.continuesDrag_) {
             return false;
         }
-        Scene original = document_.scene_;
-        next.diff_.revert(original);
-        diff_.revert(original);
-        diff_ = SceneDiff(original, document_.scene_);
+        diff_.extend(next.diff_, document_.scene_);
         return true;
     }
 
@@ -66,11 +63,10 @@ const Object* Document::find(std::string_view id) const {
 }
 
 void Document::replace(Scene scene, const std::filesystem::path& file) {
-    scene_ = std::move(scene);
-    index_ = IdIndex(scene_);
-    file_ = file;
     finishMerging();
     undoStack_.clear();
+    scene_ = std::move(scene);
+    file_ = file;
     announce({.replaced = true,
               .run = true,
               .objectList = true,
@@ -86,10 +82,9 @@ void Document::replace(Scene scene, const std::filesystem::path& file) {
 void Document::save(const std::filesystem::path& file) {
     saveScene(scene_, file);
     file_ = file;
-    // Tables stay relative to where the scene came from, which keeps them right throughout the history.
-    if (scene_.file.empty()) {
-        scene_.file = file;
-    }
+    // Tables get other relative names in another folder. As an edit, that keeps the history right.
+    edit(tr("Move to another folder"), [&](Scene& scene) { scene = movedTo(scene, file); });
+    scene_.file = file;
     finishMerging();
     undoStack_.setClean();
     emit fileStateChanged();
@@ -107,7 +102,9 @@ void Document::select(const Ids& ids) {
 }
 
 void Document::announce(const Changes& changes, const Ids& selection) {
-    index_ = IdIndex(scene_);
+    if (changes.objectList) {
+        index_ = IdIndex(scene_);
+    }
     // No listener may meet a selected id that is gone.
     const Ids before = std::exchange(selection_, selection);
     std::erase_if(selection_, [&](const std::string& id) { return !indexOf(id); });

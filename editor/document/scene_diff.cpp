@@ -5,7 +5,8 @@
 namespace joule::editor {
 
 SceneDiff::SceneDiff(const Scene& before, const Scene& after)
-    : before_{.settings = before.settings}, after_{.settings = after.settings} {
+    : before_{.settings = before.settings, .file = before.file},
+      after_{.settings = after.settings, .file = after.file} {
     compareSettings();
     compareObjects(before, after);
 }
@@ -17,6 +18,21 @@ bool SceneDiff::isEmpty() const {
 void SceneDiff::apply(Scene& scene) const { move(scene, before_, after_); }
 
 void SceneDiff::revert(Scene& scene) const { move(scene, after_, before_); }
+
+void SceneDiff::extend(const SceneDiff& next, const Scene& scene) {
+    const auto indexOf = &std::pair<ObjectIndex, Object>::first;
+    // A drag changes the same objects again and again, which needs no look at the others.
+    if (!next.changes_.objectList &&
+        std::ranges::equal(after_.objects, next.before_.objects, {}, indexOf, indexOf)) {
+        after_ = next.after_;
+        compareSettings();
+        return;
+    }
+    Scene original = scene;
+    next.revert(original);
+    revert(original);
+    *this = SceneDiff(original, scene);
+}
 
 void SceneDiff::compareSettings() {
     for (const Property& property : sceneProperties()) {
@@ -70,9 +86,12 @@ void SceneDiff::compareObjects(const Scene& before, const Scene& after) {
 
 void SceneDiff::move(Scene& scene, const Side& from, const Side& to) const {
     scene.settings = to.settings;
+    if (from.file != to.file) {
+        scene.file = to.file;
+    }
     if (!changes_.objectList) {
         for (const auto& [index, object] : to.objects) {
-            scene.objects[index] = object;
+            static_cast<Record&>(scene.objects[index]) = object; // the id stays, and an index of ids holds
         }
         return;
     }

@@ -17,11 +17,14 @@ public:
     const Changes& changes() const { return changes_; }
     void apply(Scene& scene) const;
     void revert(Scene& scene) const;
+    /// Takes in the diff that follows it, and that has led to `scene`.
+    void extend(const SceneDiff& next, const Scene& scene);
 
 private:
     /// What one scene has that the other has not.
     struct Side {
         Record settings;
+        std::filesystem::path file{};
         /// By rising index.
         std::vector<std::pair<ObjectIndex, Object>> objects{};
     };

@@ -76,7 +76,7 @@ std::vector<Autosave::Orphan> Autosave::orphans() const {
 }
 
 void Autosave::recover(const Orphan& orphan) {
-    document_.replace(loadScene(orphan.copy), orphan.original);
+    document_.replace(movedTo(loadScene(orphan.copy), orphan.original), orphan.original);
     document_.undoStack().resetClean();
     write();
     if (!failing_) {

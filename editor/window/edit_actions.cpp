@@ -103,11 +103,19 @@ QAction* makeCompareAction(Document& document, const Engines& engines, QObject* 
                                      }
                                  });
     action->setCheckable(true);
-    if (engines.find("bullet") == nullptr) {
-        action->setEnabled(false);
+    const bool installed = engines.find("bullet") != nullptr;
+    if (!installed) {
         action->setToolTip(tr("The Bullet plugin is not installed."));
     }
-    const auto follow = [action, compares] { action->setChecked(compares()); };
+    const auto follow = [&document, action, compares, installed] {
+        const auto isMatter = [](const Object& object) {
+            return object.type->category == Category::Body || object.type->category == Category::Builder;
+        };
+        action->setChecked(compares());
+        action->setEnabled(action->isChecked() ||
+                           (installed && std::ranges::any_of(document.scene().objects, isMatter)));
+    };
+    follow();
     QObject::connect(&document, &Document::changed, action, follow);
     QObject::connect(&document, &Document::refused, action, follow);
     return action;

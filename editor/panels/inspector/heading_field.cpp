@@ -45,7 +45,7 @@ public:
     }
 
 private:
-    bool isList() const { return row().form == Row::Form::Pairs || property().kind == Kind::List; }
+    bool isList() const { return row().form != Row::Form::Fold && property().kind == Kind::List; }
 
     void display(const Value& given, bool mixed) override {
         const bool isRecord = property().kind == Kind::Record && !row().isElement;

@@ -4,6 +4,7 @@
 #include "core/scene/table/series_file.h"
 #include "editor/panels/labels.h"
 
+#include <cmath>
 #include <map>
 
 namespace joule::editor {
@@ -11,6 +12,7 @@ namespace {
 
 /// Longer lists start folded, so that selecting their object stays quick.
 constexpr std::size_t longList = 12;
+constexpr std::size_t shortestPage = 50;
 
 class RowMaker {
 public:
@@ -45,15 +47,41 @@ private:
                 addField(field, row.path + ".", row.depth + 1);
             }
         } else if (row.isOpen) {
-            for (std::size_t i = 0; i < value.list().size(); ++i) {
-                const Property& element = property.fields.front();
-                add({.path = row.path + "." + std::to_string(i),
+            const Property& element = property.fields.front();
+            addElements(row, value.list().size(), [&](const std::string& path, std::size_t number) {
+                add({.path = path,
                      .property = &element,
-                     .label = QStringLiteral("%1 %2").arg(titleOf(element.name)).arg(i + 1),
+                     .label = QStringLiteral("%1 %2").arg(titleOf(element.name)).arg(number),
                      .depth = row.depth + 1,
                      .isElement = true});
+            });
+        }
+    }
+
+    /// Very many come in pages, each behind a fold.
+    void addElements(const Row& list, std::size_t count,
+                     const std::function<void(const std::string&, std::size_t)>& addElement) {
+        const std::size_t pageSize = std::max(shortestPage, static_cast<std::size_t>(std::sqrt(count)));
+        for (std::size_t first = 0; first < count; first += pageSize) {
+            const std::size_t end = std::min(first + pageSize, count);
+            const bool open = count <= pageSize || addFold(list, "from" + std::to_string(first),
+                                                           QStringLiteral("%1 – %2").arg(first + 1).arg(end));
+            for (std::size_t i = first; open && i < end; ++i) {
+                addElement(list.path + "." + std::to_string(i), i + 1);
             }
         }
+    }
+
+    /// True if it is open.
+    bool addFold(const Row& above, const std::string& name, const QString& label) {
+        const std::string path = above.path + "." + name;
+        rows.push_back({.path = path,
+                        .property = above.property,
+                        .form = Row::Form::Fold,
+                        .label = label,
+                        .depth = above.depth + 1,
+                        .isOpen = isOpen(path, false)});
+        return rows.back().isOpen;
     }
 
     void addSignal(const Row& signal, const Value& value) {
@@ -89,13 +117,7 @@ private:
                 unused.push_back(&property);
             }
         }
-        const bool open = isOpen(prefix + "more", false);
-        rows.push_back({.path = prefix + "more",
-                        .property = signal.property,
-                        .form = Row::Form::Fold,
-                        .label = Draft::tr("More"),
-                        .depth = depth,
-                        .isOpen = open});
+        const bool open = addFold(signal, "more", Draft::tr("More"));
         for (std::size_t i = 0; open && i < unused.size(); ++i) {
             addField(*unused[i], prefix, depth + 1);
         }
@@ -110,15 +132,15 @@ private:
                 .depth = signal.depth + 1};
         row.isOpen = isOpen(row.path, count <= longList);
         rows.push_back(row);
-        for (std::size_t i = 0; row.isOpen && i < count; ++i) {
-            rows.push_back({.path = row.path + "." + std::to_string(i),
+        addElements(row, row.isOpen ? count : 0, [&](const std::string& path, std::size_t number) {
+            rows.push_back({.path = path,
                             .property = &pairs,
                             .form = Row::Form::Pair,
-                            .label = QString::number(i + 1),
+                            .label = QString::number(number),
                             .unit = row.unit,
                             .depth = row.depth + 1,
                             .isElement = true});
-        }
+        });
     }
 
     bool isOpen(const std::string& path, bool atFirst) const {
@@ -143,7 +165,7 @@ Value levelOf(const Value& signal) {
 
 bool Row::operator==(const Row& other) const {
     return path == other.path && property == other.property && unit.dimension == other.unit.dimension &&
-           depth == other.depth && isOpen == other.isOpen;
+           depth == other.depth && label == other.label && isOpen == other.isOpen;
 }
 
 std::vector<Row> rowsOf(const Draft& draft, const std::vector<const Property*>& properties,

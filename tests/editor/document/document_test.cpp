@@ -23,6 +23,9 @@ constexpr auto gasInBox =
 constexpr auto box =
     R"("duration": 1, "world": {"gravity": [0, 0], "bounds": {"min": [0, 0, 0], "max": [1, 1, 1]}})";
 
+constexpr auto weatherScene = R"({"joule": 1, "objects": [
+    {"id": "out", "type": "outdoors", "temperature": {"file": "weather.csv", "column": "outside"}}]})";
+
 void editAtRandom(Document& document, std::mt19937& random) {
     const auto any = [&] {
         const std::vector<Object>& objects = document.scene().objects;
@@ -152,6 +155,19 @@ private slots:
         QCOMPARE(source.find("coil1")->text("from"), "hook1");
         QCOMPARE(source.find("coil1")->text("to"), "bob1");
         QVERIFY(source.find("bob1")->vector("position").x > 0.2);
+    }
+
+    void tablesAreFoundAfterSavingElsewhere() {
+        const test::Folder folder;
+        folder.write("weather.csv", "time,outside\n0,7\n100,7\n");
+        Document document(loadScene(folder.write("scene.joule", weatherScene)));
+        std::filesystem::create_directory(folder.path() / "other");
+        document.save(folder.path() / "other" / "scene.joule");
+        QVERIFY(!document.isModified());
+        QCOMPARE(document.find("out")->value("temperature")["file"].text(), "../weather.csv");
+        QCOMPARE(test::endValue(document.scene(), "out.temperature"), 7.0);
+        document.undoStack().undo();
+        QCOMPARE(test::endValue(document.scene(), "out.temperature"), 7.0);
     }
 
     void brokenGasMovesAsBefore() {

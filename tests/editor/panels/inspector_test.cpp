@@ -116,6 +116,22 @@ private slots:
         QCOMPARE(user.at("den.construction.layers.0.material").text(), "fibreglass");
     }
 
+    void longListsComeInPages() {
+        Value::List pairs;
+        for (int hour = 0; hour < 8760; ++hour) {
+            pairs.emplace_back(Value::List{3600 * hour, 5});
+        }
+        Scene scene = test::sceneOf(house);
+        setPath(scene, "out.temperature", Value::Map{{"points", pairs}});
+        User user(scene);
+        user.select("out");
+        user.click("temperature.points");
+        user.click("temperature.points.from93");
+        user.type("temperature.points.100.1", "-3");
+        QCOMPARE(user.at("out.temperature.points.100.1").number(), -3.0);
+        QVERIFY(user.window->findChildren<Field*>().size() < 250);
+    }
+
     void editsTheWorldAndTheSolver() {
         User user(test::sceneOf(bodies));
         user.type("duration", "2 min");

@@ -75,7 +75,7 @@ private slots:
         auto* timeline = user.find<Timeline>("timeline");
         user.drag(timeline, {timeline->width() - 10, 10}, {qRound(timeline->xOf(0.4)), 10});
         CHECK_NEAR(user.playback().lanes()[0].frame->bodies[0].position.y, 30 - 9.81 * 0.08, 1e-9);
-        CHECK_CONTAINS(user.find<QToolButton>("status:method")->text().toStdString(), "ode");
+        CHECK_CONTAINS(user.find<QToolButton>("status:method")->text().toStdString(), "Solved by events: ");
         user.press(Qt::Key_R, Qt::ControlModifier);
         QVERIFY(user.playback().isAtStart());
     }
