@@ -37,6 +37,7 @@ public:
         for (; !waiting_.empty() && waiting_.begin()->first == next_; next_ += stride_) {
             print(waiting_.extract(waiting_.begin()).mapped());
         }
+        flush();
     }
 
     /// Those behind a run that was cancelled.

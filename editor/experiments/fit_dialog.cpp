@@ -19,10 +19,7 @@
 namespace joule::editor {
 namespace {
 
-/// Boxes list the columns after one entry for none, so an index is a column's number from 1.
-std::string columnIn(const QComboBox* box) {
-    return box->currentIndex() > 0 ? std::to_string(box->currentIndex()) : "";
-}
+std::string chosenIn(const QComboBox* box) { return box->currentData().toString().toStdString(); }
 
 QString figuresOf(const PlantFit& fit) {
     const auto linesOf = [](const Lag& lag) {
@@ -42,6 +39,7 @@ QString figuresOf(const PlantFit& fit) {
 struct FitDialog::Attempt {
     PlantColumns chosen{};
     std::vector<Column> columns{};
+    std::vector<std::string> sensors{};
     PlantLog log{};
     std::optional<PlantFit> fit{};
 };
@@ -50,7 +48,7 @@ FitDialog::FitDialog(Document& document, Playback& /*playback*/, QWidget* parent
     : QDialog(parent), document_(document), open_(new QPushButton(icon("open"), tr("&Open a log…"))),
       time_(new QComboBox), input_(new QComboBox), output_(new QComboBox), disturbance_(new QComboBox),
       figures_(plainLabel()), chart_(new ChartView), job_(new JobBar),
-      add_(new QPushButton(icon("add"), tr("&Add to scene"))),
+      add_(new QPushButton(tr("&Add to scene"))),
       export_(exportButton(
           [this] { askAndSaveCharts(this, "fit", {chart_->chart()}); },
           [this] { askAndSaveCsv(this, "fit", [this] { return chartCsv(chart_->chart()); }); })) {
@@ -108,7 +106,10 @@ void FitDialog::addReadingOptions(QFormLayout* form) {
             auto* box = new QComboBox;
             for (const std::string& choice :
                  property.kind == Kind::Flag ? std::vector<std::string>{"true", "false"} : property.choices) {
-                box->addItem(toText(choice));
+                box->addItem(choice == "true"    ? tr("Yes")
+                             : choice == "false" ? tr("No")
+                                                 : titleOf(choice),
+                             toText(choice));
             }
             connect(box, &QComboBox::activated, this, [this] { start(); });
             chosenOptions_ << box;
@@ -150,8 +151,7 @@ void FitDialog::start() {
     }
     Value::Map typed;
     for (const QComboBox* box : chosenOptions_) {
-        typed.emplace_back(box->objectName().toStdString(),
-                           parseTypedValue(box->currentText().toStdString()));
+        typed.emplace_back(box->objectName().toStdString(), parseTypedValue(chosenIn(box)));
     }
     for (const QLineEdit* line : typedOptions_) {
         if (!line->text().trimmed().isEmpty()) {
@@ -163,13 +163,14 @@ void FitDialog::start() {
     export_->setEnabled(false);
     attempt_ = std::make_shared<Attempt>();
     attempt_->chosen = {
-        .input = columnIn(input_), .output = columnIn(output_), .disturbance = columnIn(disturbance_)};
+        .input = chosenIn(input_), .output = chosenIn(output_), .disturbance = chosenIn(disturbance_)};
     job_->start([attempt = attempt_, file = file_, typed,
-                 time = columnIn(time_)](const JobBar::Report&, const Cancelled& cancelled) {
+                 time = chosenIn(time_)](const JobBar::Report&, const Cancelled& cancelled) {
         LogOptions options = readLogOptions(typed);
         options.timeColumn = time;
         const Table table = Table::read(file, options.table);
         attempt->columns = table.columns();
+        attempt->sensors = sensorsIn(table);
         attempt->chosen = guessPlantColumns(table, attempt->chosen, options);
         attempt->log = readPlantLog(table, attempt->chosen, options);
         PlantFit found = fitPlant(attempt->log, cancelled);
@@ -178,17 +179,21 @@ void FitDialog::start() {
 }
 
 void FitDialog::offerColumns() {
-    QStringList titles;
-    for (const Column& column : attempt_->columns) {
-        titles << (column.title.empty() ? tr("Column %1").arg(titles.size() + 1) : toText(column.title));
-    }
     for (QComboBox* box : {time_, input_, output_, disturbance_}) {
-        if (box->count() == 0 && !titles.isEmpty()) {
-            box->addItems(QStringList(box == disturbance_ ? tr("None") : tr("Automatic")) + titles);
+        if (box->count() > 0 || attempt_->columns.empty()) {
+            continue;
+        }
+        box->addItem(box == disturbance_ ? tr("None") : tr("Automatic"), QString());
+        for (const Column& column : attempt_->columns) {
+            const QString number = QString::number(box->count());
+            box->addItem(column.title.empty() ? tr("Column %1").arg(number) : toText(column.title), number);
+        }
+        for (const std::string& sensor : box == time_ ? std::vector<std::string>() : attempt_->sensors) {
+            box->addItem(toText(sensor), toText(sensor));
         }
     }
-    input_->setCurrentIndex(toText(attempt_->chosen.input).toInt());
-    output_->setCurrentIndex(toText(attempt_->chosen.output).toInt());
+    input_->setCurrentIndex(input_->findData(toText(attempt_->chosen.input)));
+    output_->setCurrentIndex(output_->findData(toText(attempt_->chosen.output)));
 }
 
 void FitDialog::conclude(const QString& problem) {

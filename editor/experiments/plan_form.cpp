@@ -16,6 +16,8 @@
 #include <QSpinBox>
 #include <QToolButton>
 
+#include <cmath>
+
 namespace joule::editor {
 namespace {
 
@@ -47,6 +49,16 @@ void addPaths(QStringList& paths, const Record& record, const std::string& owner
 QWidget* rowAt(const QVBoxLayout* rows, int index) { return rows->itemAt(index)->widget(); }
 std::string nameIn(const QWidget* row) {
     return row->findChild<QComboBox*>("name")->currentText().trimmed().toStdString();
+}
+
+/// In the largest unit of which it is a whole number.
+QString exactTime(double seconds) {
+    for (const auto& [unit, size] : {std::pair(" d", 86400), {" h", 3600}, {" min", 60}}) {
+        if (std::fmod(seconds, size) == 0) {
+            return toText(formatNumber(seconds / size) + unit);
+        }
+    }
+    return toText(formatNumber(seconds) + " s");
 }
 
 QStringList figureTitles() {
@@ -218,7 +230,7 @@ void PlanForm::setPlan(const SweepPlan& plan) {
         addProbe(probe);
     }
     runs_->setValue(static_cast<int>(plan.runs));
-    skip_->setText(plan.skip > 0 ? toText(formatNumber(plan.skip) + " s") : "");
+    skip_->setText(plan.skip > 0 ? exactTime(plan.skip) : "");
 }
 
 SweepPlan PlanForm::plan() const {

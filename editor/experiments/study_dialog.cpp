@@ -5,7 +5,6 @@
 #include "editor/experiments/dialog_parts.h"
 #include "editor/experiments/job_bar.h"
 #include "editor/panels/labels.h"
-#include "editor/viewport/icons.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -29,7 +28,7 @@ StudyDialog::StudyDialog(Document& document, Playback& playback, QWidget* parent
     auto* body = new QVBoxLayout;
     body->addLayout(head);
     body->addWidget(chart_, 1);
-    auto* again = new QPushButton(icon("play"), tr("&Run again"));
+    auto* again = new QPushButton(tr("&Run again"));
     layOutDialog(*this, body, job_, export_, again);
 
     connect(again, &QPushButton::clicked, this, &StudyDialog::run);

@@ -8,7 +8,6 @@
 #include "editor/experiments/plan_form.h"
 #include "editor/experiments/sweep_results.h"
 #include "editor/panels/labels.h"
-#include "editor/viewport/icons.h"
 
 #include <QHBoxLayout>
 #include <QPushButton>
@@ -59,7 +58,6 @@ SweepDialog::SweepDialog(Document& document, Playback& playback, QWidget* parent
     auto* body = new QHBoxLayout;
     body->addWidget(scroller);
     body->addWidget(results_, 1);
-    run_->setIcon(icon("play"));
     layOutDialog(*this, body, job_, export_, run_);
 
     connect(run_, &QPushButton::clicked, this, &SweepDialog::run);

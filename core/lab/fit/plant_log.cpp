@@ -5,10 +5,31 @@
 #include <algorithm>
 
 namespace joule {
+namespace {
+
+/// Each sensor's log counts from its own first row.
+double secondsBetween(const Table& whole, int fromLine, int toLine, const LogOptions& options) {
+    if (fromLine == toLine) {
+        return 0;
+    }
+    const std::vector<double> times =
+        table::rowTimes(whole, table::findTimeColumns(whole, options.timeColumn), options.time);
+    double seconds = 0;
+    for (std::size_t row = 0; row < times.size(); ++row) {
+        seconds +=
+            (whole.line(row) == toLine ? times[row] : 0) - (whole.line(row) == fromLine ? times[row] : 0);
+    }
+    return seconds;
+}
+
+} // namespace
 
 PlantColumns guessPlantColumns(const Table& table, PlantColumns chosen, const LogOptions& options) {
     if (!chosen.input.empty() && !chosen.output.empty()) {
         return chosen;
+    }
+    if (options.sensor.empty() && sensorsIn(table).size() > 1) {
+        table.refuse("holds several sensors; choose one as the input, and one as the output");
     }
     const Log log(table, options);
     std::vector<std::pair<std::size_t, std::string>> byChanges;
@@ -41,18 +62,26 @@ PlantColumns guessPlantColumns(const Table& table, PlantColumns chosen, const Lo
 }
 
 PlantLog readPlantLog(const Table& table, const PlantColumns& columns, const LogOptions& options) {
-    const std::size_t input = table.column(columns.input);
-    const std::size_t output = table.column(columns.output);
-    if (input == output) {
-        table.refuse(fmt::format("{} cannot be both the input and the output", table.describe(input)));
+    const Readings input = findReadings(table, columns.input, dim::measured, options);
+    const Readings output = findReadings(table, columns.output, dim::measured, options);
+    if (input.column == output.column && input.log.table().line(0) == output.log.table().line(0)) {
+        table.refuse(fmt::format("{} cannot be both the input and the output", table.describe(input.column)));
     }
-    const Log log(table, options);
-    const auto inSi = [&](std::size_t column) {
-        return log.series(column, log.table().numbers(column, dim::measured));
+    const auto seriesOf = [&](const Readings& readings, bool inSi) {
+        const Table& rows = readings.log.table();
+        Series series =
+            readings.log.series(readings.column, inSi ? rows.numbers(readings.column, dim::measured)
+                                                      : rows.writtenNumbers(readings.column));
+        const double shift = secondsBetween(table, output.log.table().line(0), rows.line(0), options);
+        std::ranges::for_each(series.times, [&](double& time) { time += shift; });
+        return series;
     };
-    return {.input = log.series(input, log.table().writtenNumbers(input)),
-            .output = inSi(output),
-            .disturbance = columns.disturbance.empty() ? Series() : inSi(table.column(columns.disturbance))};
+    return {.input = seriesOf(input, false),
+            .output = seriesOf(output, true),
+            .disturbance =
+                columns.disturbance.empty()
+                    ? Series()
+                    : seriesOf(findReadings(table, columns.disturbance, dim::measured, options), true)};
 }
 
 } // namespace joule

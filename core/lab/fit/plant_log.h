@@ -18,7 +18,7 @@ struct PlantLog {
     Series disturbance{};
 };
 
-/// Names, or numbers from 1.
+/// Names or numbers of columns, or names of sensors.
 struct PlantColumns {
     std::string input{};
     std::string output{};

@@ -105,7 +105,7 @@ double Meter::stepFigure() const {
     case Figure::RiseTime:
         return response.riseTime.value_or(none);
     case Figure::Overshoot:
-        return response.overshoot;
+        return response.hasStep ? response.overshoot : none;
     case Figure::SettlingTime:
         return response.settlingTime.value_or(none);
     case Figure::SteadyError:

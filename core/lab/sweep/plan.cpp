@@ -188,11 +188,12 @@ void savePlan(Scene& scene, const SweepPlan& plan) {
         probes.emplace_back(Value::Map{{"channel", probe.channel},
                                        {"figure", figureNames()[static_cast<std::size_t>(probe.figure)]}});
     }
-    const Value saved = scene.settings.value("sweep")
-                            .with("vary", variations.empty() ? Value() : Value(variations))
-                            .with("probes", probes.empty() ? Value() : Value(probes))
-                            .with("runs", plan.runs)
-                            .with("skip", plan.skip);
+    const Value before = scene.settings.value("sweep");
+    const Value saved =
+        before.with("vary", variations.empty() ? Value() : Value(variations))
+            .with("probes", probes.empty() ? Value() : Value(probes))
+            .with("runs", plan.runs)
+            .with("skip", before["skip"].number() == plan.skip ? before["skip"] : Value(plan.skip));
     setPath(scene, "sweep", saved);
 }
 

@@ -111,6 +111,7 @@ void Grid::split(bool readsQuotes) {
             }
         } while (text_[at++] != '\n');
         row.count = static_cast<std::uint32_t>(cells_.size() - row.first);
+        row.padding = pendingEmpty;
         if (row.count > 0) {
             rows_.push_back(row);
         }

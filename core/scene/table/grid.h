@@ -13,6 +13,8 @@ struct Row {
     std::size_t first = 0;
     std::uint32_t count = 0;
     int line = 0;
+    /// Empty cells at its end, which `count` leaves out.
+    std::size_t padding = 0;
 };
 
 /// A delimited text cut into cells, with no regard to what they mean.

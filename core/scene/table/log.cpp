@@ -21,9 +21,8 @@ bool namesSensors(const Column& column) {
                     "stationsid", "stn", "locationid", "device", "deviceid", "devicename"});
 }
 
-/// The different cells of a column in the order of their first rows, up to a few more than a message lists.
-std::vector<std::string> namesIn(const Table& table, std::size_t column) {
-    constexpr std::size_t most = 20;
+/// The different cells of a column, in the order of their first rows.
+std::vector<std::string> namesIn(const Table& table, std::size_t column, std::size_t most = 20) {
     std::vector<std::string> names;
     for (std::size_t row = 0; row < table.rowCount() && names.size() < most; ++row) {
         const std::string_view name = table.cell(row, column);
@@ -154,6 +153,23 @@ std::vector<std::size_t> Log::valueColumns() const {
     return columns;
 }
 
+std::size_t Log::obviousColumn(Dimension dimension) const {
+    const std::vector<std::size_t> all = valueColumns();
+    std::vector<std::size_t> fitting = all;
+    if (all.size() > 1 && dimension == dim::temperature) {
+        std::erase_if(fitting, [&](std::size_t c) { return !namesTemperature(table_.columns()[c]); });
+    }
+    if (fitting.size() == 1) {
+        return fitting.front();
+    }
+    std::string titles;
+    for (std::size_t i = 0; i < std::min<std::size_t>(all.size(), 30); ++i) {
+        titles += (i > 0 ? ", " : "") + table_.describe(all[i]);
+    }
+    table_.refuse(all.empty() ? "has no column of numbers beside its time"
+                              : fmt::format(R"(has several columns, {}; choose one with "column")", titles));
+}
+
 bool Log::isSwitch(std::size_t column) const { return parseSwitch(firstReading(table_, column)).has_value(); }
 
 Series Log::series(std::size_t column, const std::vector<double>& numbers) const {
@@ -181,11 +197,29 @@ Series Log::series(std::size_t column, const std::vector<double>& numbers) const
     if (series.times.empty()) {
         table_.refuse(fmt::format("{} has no readings", table_.describe(column)));
     }
-    if (const auto gap = findLongGap(times_, numbers, maxGap_, hasDates)) {
+    const auto limit =
+        !maxGap_ && isSwitch(column) ? std::optional(infinity) : maxGap_; // a switch may stay off for months
+    if (const auto gap = findLongGap(times_, numbers, limit, hasDates)) {
         table_.refuse(gap->to, gap->describe(table_.describe(column), table_.line(gap->from),
                                              table_.option("max_gap")));
     }
     return series;
+}
+
+std::vector<std::string> sensorsIn(const Table& table) {
+    const std::vector<std::size_t> columns = columnsOfNames(table);
+    const bool hasSensors = !columns.empty() && namesSensors(table.columns()[columns.front()]);
+    return hasSensors ? namesIn(table, columns.front(), 500) : std::vector<std::string>();
+}
+
+Readings findReadings(const Table& table, const std::string& name, Dimension dimension, LogOptions options) {
+    const bool isSensor = !std::ranges::all_of(name, isDigit) && !table.findColumn(name) &&
+                          std::ranges::count(sensorsIn(table), name) > 0;
+    const auto named = name.empty() || isSensor ? std::nullopt : std::optional(table.column(name));
+    options.sensor = isSensor ? name : options.sensor;
+    Log log(table, options);
+    const std::size_t column = named ? *named : log.obviousColumn(dimension);
+    return {.log = std::move(log), .column = column};
 }
 
 } // namespace joule

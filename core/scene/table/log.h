@@ -17,6 +17,8 @@ public:
     const Table& table() const { return table_; }
     /// The columns that hold readings, as opposed to times, names and remarks.
     std::vector<std::size_t> valueColumns() const;
+    /// The only one of them, or the only temperature where a temperature is needed. Refuses any doubt.
+    std::size_t obviousColumn(Dimension dimension) const;
     /// Whether a column holds words such as "on" and "off".
     bool isSwitch(std::size_t column) const;
     /// A column's numbers, as the table gives them, without the missing ones. Refuses a long gap.
@@ -30,5 +32,16 @@ private:
     std::vector<double> times_;
     std::optional<double> maxGap_;
 };
+
+/// The sensors of a table that has a row for each reading of each, as home automation systems write it.
+std::vector<std::string> sensorsIn(const Table& table);
+
+struct Readings {
+    Log log;
+    std::size_t column = 0;
+};
+
+/// By a column's name or number, or by a sensor's name; with none, the obvious column.
+Readings findReadings(const Table& table, const std::string& name, Dimension dimension, LogOptions options);
 
 } // namespace joule

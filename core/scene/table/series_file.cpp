@@ -46,25 +46,6 @@ Series seriesOfWeather(const Weather& weather, const Record& signal, Dimension d
     return series;
 }
 
-/// The only column of readings, or the only temperature where a temperature is needed.
-std::size_t obviousColumn(const Log& log, Dimension dimension) {
-    const Table& table = log.table();
-    const std::vector<std::size_t> all = log.valueColumns();
-    std::vector<std::size_t> fitting = all;
-    if (all.size() > 1 && dimension == dim::temperature) {
-        std::erase_if(fitting, [&](std::size_t c) { return !namesTemperature(table.columns()[c]); });
-    }
-    if (fitting.size() == 1) {
-        return fitting.front();
-    }
-    std::string titles;
-    for (std::size_t i = 0; i < std::min<std::size_t>(all.size(), 30); ++i) {
-        titles += (i > 0 ? ", " : "") + table.describe(all[i]);
-    }
-    table.refuse(all.empty() ? "has no column of numbers beside its time"
-                             : fmt::format(R"(has several columns, {}; choose one with "column")", titles));
-}
-
 /// Each value lasts until the next row, where the series jumps.
 Series held(const Series& series) {
     Series steps;
@@ -83,10 +64,9 @@ Series seriesOfTable(std::string text, const std::string& file, const Record& si
     LogOptions options = logOptionsOf(signal);
     options.table.wantedColumn = nameIn(signal.value("column"));
     options.timeColumn = nameIn(signal.value("time_column"));
-    const Log log(Table(std::move(text), file, options.table), options);
+    const auto [log, column] = findReadings(Table(std::move(text), file, options.table),
+                                            options.table.wantedColumn, dimension, options);
     const Table& table = log.table();
-    const std::string& named = options.table.wantedColumn;
-    const std::size_t column = named.empty() ? obviousColumn(log, dimension) : table.column(named);
     const std::string& unit = signal.text("unit");
     const bool keepsNumbers = unit.empty() && isScaledFromOtherUnit(signal, table.unitOf(column), dimension);
     const Series series = log.series(column, keepsNumbers ? table.writtenNumbers(column)

@@ -35,15 +35,19 @@ Table Table::read(const std::filesystem::path& file, TableOptions options) {
 
 /// A number past the last column means that cells have moved. A remark there does no harm.
 void Table::checkWidths() const {
-    const bool mayBeCutAtMarks = grid_->separator() == ',';
-    const std::size_t width = hasHeader_ ? columns_.size() : std::ranges::max(rows_, {}, &Row::count).count;
+    // Without a header, the narrowest row is the measure; but the last one may have been cut off.
+    std::size_t width = hasHeader_ ? columns_.size() : SIZE_MAX;
+    for (std::size_t row = 0; !hasHeader_ && grid_->separator() == ',' && row + 1 < rows_.size(); ++row) {
+        width = rows_[row].count > 1 ? std::min(width, rows_[row].count + rows_[row].padding) : width;
+    }
     for (std::size_t row = 0; row < rows_.size(); ++row) {
         for (std::size_t c = width; c < rows_[row].count; ++c) {
             if (isValue(kindOf(cell(row, c)))) {
-                refuse(row, fmt::format("has {} cells, but the header has {}{}", rows_[row].count, width,
-                                        mayBeCutAtMarks ? "; a number with a comma in it needs quotes, or "
-                                                          "semicolons between the cells"
-                                                        : ""));
+                const char* cure =
+                    "; a number with a comma in it needs quotes, or semicolons between the cells";
+                refuse(row, fmt::format("has {} cells, but {} has {}{}", rows_[row].count,
+                                        hasHeader_ ? "the header" : "another row", width,
+                                        grid_->separator() == ',' ? cure : ""));
             }
         }
     }

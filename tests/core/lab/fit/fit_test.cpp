@@ -113,6 +113,19 @@ private slots:
         CHECK_CONTAINS(fitPlant(logOf(heater, {{5, 1}}, 5, 200, 1)).warnings.back(), "explains only");
     }
 
+    void sensorsOfOneExportShareItsClock() {
+        std::string text = "entity_id,state,last_changed\nswitch.stove,off,2026-01-05T08:00:30Z\nswitch."
+                           "stove,on,2026-01-05T08:03:00Z\n";
+        for (int minute = 1; minute < 20; ++minute) {
+            text += fmt::format("sensor.hall,{},2026-01-05T08:{:02}:00Z\n",
+                                20 + answerAt(heater, {{180, 1}}, 60 * minute), minute);
+        }
+        const PlantFit fit = fitPlant(
+            readPlantLog(Table(text, "history.csv"), {.input = "switch.stove", .output = "sensor.hall"}, {}));
+        CHECK_NEAR(fit.process.gain, 0.4, 1e-6);
+        CHECK_NEAR(fit.process.delay, 13.7, 1e-3);
+    }
+
     void theCommandLineWritesALoopThatSettles() {
         const PlantLog log = logOf(heater, {{30, 50}}, 6, 150);
         std::string table = "Zeit (min);Heizung (%);Temperatur (°F)\n";

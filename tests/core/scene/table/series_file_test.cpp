@@ -103,6 +103,9 @@ const std::vector<Sample> sameReadings{
     {"restarted logger",
      "time,temperature\n0,1.5\nLogger "
      "restarted\ntime,temperature\n3600,2.5\n3600,2.5\n7200,-0.5\nAverage,1.17\nMax,2.5\n"},
+    {"sensor as the column",
+     "sensor;value;time\nhall;20;0\nshed;1,5;0\nshed;2,5;3600\nhall;21;3600\nshed;-0,5;7200\n",
+     R"("column": "shed")"},
     {"index column", ",time,temperature\n0,0,1.5\n1,3600,2.5\n2,7200,-0.5\n"},
     {"remarks",
      "time,temperature,note\n0,1.5,\"cold; \"\"very\"\",\nand dark\"\n3600,2.5,5\" of snow\n7200,-0.5,\n"},
@@ -140,6 +143,7 @@ const std::vector<Mistake> mistakes{
      {"line 3", "yesterday"}},
     {{"word for a number", "time,temperature\n0,1\n1,warm\n"}, {"line 3", "warm", "missing"}},
     {{"decimal commas between commas", "time,temperature\n0,1,5\n1,2,5\n"}, {"line 2", "3 cells"}},
+    {{"ragged rows without a header", "0,1\n1,2,5\n2,3\n", ""}, {"line 2", "3 cells"}},
     {{"wrong dimension", "time,temperature (kW)\n0,1\n"}, {"kW", "\"unit\""}},
     {{"below absolute zero", "time,temperature\n0,1\n1,-327.68\n"}, {"line 3", "absolute zero"}},
     {{"two of a name", "time,Temperature (°C),Temperature (°F)\n0,0,32\n"}, {"column 2", "column 3"}},
