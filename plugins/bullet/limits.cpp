@@ -33,15 +33,6 @@ bool isOutsideTunedSizes(const Body& body, const BodyState& /*state*/) {
     return body.shape != Shape::Particle && (size < 0.2 || size > 5);
 }
 
-/// Bullet pads every bounding box by some centimetres, so tiny bodies all count as neighbours.
-double expectedNeighbourPairs(const Model& model) {
-    constexpr double reach = 0.08;
-    const auto solids = static_cast<double>(std::ranges::count_if(
-        model.bodies, [](const Body& body) { return body.shape != Shape::Particle && !body.fixed; }));
-    const Vec3 share = reach / glm::max(extentOf(model).size(), Vec3(reach));
-    return solids * solids / 2 * share.x * share.y * share.z;
-}
-
 } // namespace
 
 Region extentOf(const Model& model) {
@@ -56,6 +47,18 @@ Region extentOf(const Model& model) {
     return extent;
 }
 
+double expectedPairsWithin(const Model& model, double gap) {
+    double solids = 0;
+    double radii = 0;
+    for (const Body& body : model.bodies) {
+        solids += body.shape != Shape::Particle && !body.fixed ? 1 : 0;
+        radii += body.fixed ? 0 : body.radius;
+    }
+    const double span = 2 * (gap + 2 * radii / std::max(solids, 1.0));
+    const Vec3 share = span / glm::max(extentOf(model).size(), Vec3(span));
+    return solids * solids / 2 * share.x * share.y * share.z;
+}
+
 void refuseTheImpossible(const Model& model, const Settings& settings) {
     if (model.environment.periodic) {
         throw InputError("world", "bounds.periodic", "Bullet has no periodic bounds");
@@ -63,7 +66,8 @@ void refuseTheImpossible(const Model& model, const Settings& settings) {
     if (substepOf(model, settings) < std::numeric_limits<double>::epsilon()) {
         throw InputError("", "dt", "Bullet takes a step below 2.2e-16 s for no step at all");
     }
-    if (expectedNeighbourPairs(model) > 3e6) {
+    // Bullet pads every bounding box by 2 cm, so tiny bodies all count as neighbours.
+    if (expectedPairsWithin(model, 0.04) > 3e6 + 50 * static_cast<double>(model.bodies.size())) {
         throw InputError(
             "solver", "engine",
             "Bullet keeps a contact for every two bodies within some centimetres, and this scene "

@@ -12,6 +12,9 @@ inline bool hasUsableLimits(const Joint& joint) { return joint.limits.high - joi
 /// The box around all bodies at the start.
 Region extentOf(const Model& model);
 
+/// How many pairs of moving balls and boxes would be within a distance, were they spread evenly.
+double expectedPairsWithin(const Model& model, double gap);
+
 /// Throws InputError for a scene that Bullet cannot run at all.
 void refuseTheImpossible(const Model& model, const Settings& settings);
 

@@ -48,7 +48,10 @@ private:
 };
 
 btDefaultCollisionConstructionInfo poolsFor(const Model& model) {
-    const auto pairs = static_cast<int>(std::clamp<std::size_t>(6 * model.bodies.size(), 256, 400'000));
+    // Its tree pads boxes further, and drops pairs that have parted only now and then.
+    const double expected =
+        std::max(2 * expectedPairsWithin(model, 0.14), 6 * static_cast<double>(model.bodies.size()));
+    const auto pairs = static_cast<int>(std::clamp(expected, 256.0, 4e5));
     btDefaultCollisionConstructionInfo pools;
     pools.m_defaultMaxPersistentManifoldPoolSize = pairs;
     pools.m_defaultMaxCollisionAlgorithmPoolSize = pairs;

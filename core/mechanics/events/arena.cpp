@@ -72,9 +72,7 @@ void Arena::regrid() {
     grid_.reset(chooseGridShape(flights, solids_, model_.environment), flights.size());
 
     // A counting sort by cell. Each plan's `partner` holds its new place until it is there.
-    ranks_.reserve(
-        std::max(ranks_.capacity(), ranks_.capacity() > grid_.cellCount() ? 0 : 2 * grid_.cellCount()));
-    ranks_.assign(grid_.cellCount() + 1, 0);
+    refill(ranks_, grid_.cellCount() + 1, 0);
     for (Id ball = 0; ball < ballCount(); ++ball) {
         plans[ball].at = grid_.coordinatesOf(flights[ball].position);
         plans[ball].cell = grid_.cellAt(plans[ball].at);
@@ -83,6 +81,7 @@ void Arena::regrid() {
     std::partial_sum(ranks_.begin(), ranks_.end(), ranks_.begin());
     for (Plan& plan : plans) {
         plan.partner = ranks_[plan.cell]++;
+        plan.turnedAt = 0;
     }
     for (Id ball = 0; ball < ballCount(); ++ball) {
         while (plans[ball].partner != ball) {
@@ -99,6 +98,7 @@ void Arena::regrid() {
         sightings_.resize(flights.size() + solids_.size());
     }
     effort_ = 0;
+    turns_ = 0;
 }
 
 void Arena::enter(Id ball) {
@@ -134,6 +134,43 @@ Vec3 Arena::cross(Id ball) {
     plan.cell = grid_.cellAt(plan.at);
     enter(ball);
     return shift;
+}
+
+template <class Visit>
+void Arena::forEachComingSearch(Id ball, Visit visit) const {
+    const Plan& plan = plans[ball];
+    if (plan.next == Next::Crossing && !grid_.isAtSeam(plan.at)) {
+        visit(grid_.cellAcross(plan.cell, plan.side), isStale(plan) ? allSides : plan.side);
+        return;
+    }
+    visit(plan.cell, allSides);
+    if (plan.partner < ballCount() && plans[plan.partner].cell != plan.cell && !isStale(plan)) {
+        visit(plans[plan.partner].cell, allSides);
+    }
+}
+
+void Arena::fetchPartner(Id ball) const {
+    const Plan& plan = plans[ball];
+    grid_.fetch(plan.cell);
+    if (plan.partner < ballCount()) {
+        __builtin_prefetch(&plans[plan.partner]);
+    }
+}
+
+void Arena::fetchCells(Id ball) const {
+    forEachComingSearch(ball, [&](std::uint32_t cell, Side side) {
+        grid_.fetch(cell);
+        grid_.fetchBeside(cell, side);
+    });
+}
+
+void Arena::fetchNeighbours(Id ball) {
+    forEachComingSearch(ball, [&](std::uint32_t cell, Side side) {
+        for (const Id other :
+             std::span(nearby_.data(), grid_.listResidentsBeside(cell, side, nearby_.data()))) {
+            __builtin_prefetch(&flights[other]);
+        }
+    });
 }
 
 } // namespace joule::events

@@ -11,10 +11,9 @@ struct alignas(64) Plan {
     /// The earliest impact that it has found with a ball, solid or ground.
     double impactTime = infinity;
     Id partner = nobody;
-    /// The partner's `turns` when that was found. Once they differ, the impact is off.
-    std::uint32_t partnerTurns = 0;
-    /// How often its path has changed.
-    std::uint32_t turns = 0;
+    /// By the arena's count of turns: when that was found, and when the ball's own path last changed.
+    std::uint32_t foundAt = 0;
+    std::uint32_t turnedAt = 0;
     Next next = Next::Impact;
     /// Of the wall or the crossing.
     Side side = 0;
@@ -36,8 +35,8 @@ public:
     Arena(const Model& model, std::span<const BodyState> states);
 
     /// Each ball that can move, in no lasting order.
-    std::vector<Flight> flights;
-    std::vector<Plan> plans;
+    LargeArray<Flight> flights;
+    LargeArray<Plan> plans;
 
     Id ballCount() const { return static_cast<Id>(flights.size()); }
     const Solid* solid(Id id) const;
@@ -58,7 +57,22 @@ public:
     /// Fills in a ball's plan and returns its time. After a crossing, given as its side, the impact that
     /// is already known stands, and only the cells that have come near are searched.
     double plan(Id ball, double now, Side crossed = allSides);
+    /// To be called whenever a ball's path changes.
+    void noteTurn(Id ball) { plans[ball].turnedAt = ++turns_; }
+    /// Whether the partner has turned since the impact was found, which calls it off.
+    bool isStale(const Plan& plan) const {
+        return plan.partner < ballCount() && plans[plan.partner].turnedAt > plan.foundAt;
+    }
     Overlap deepestOverlap(Id ball, double now);
+
+    // Start to load what a ball's next event will read. Each stage needs what the one before it has loaded.
+    void fetchBall(Id ball) const {
+        __builtin_prefetch(&flights[ball]);
+        __builtin_prefetch(&plans[ball]);
+    }
+    void fetchPartner(Id ball) const;
+    void fetchCells(Id ball) const;
+    void fetchNeighbours(Id ball);
 
     /// Grows with the pairs tried since `regrid`.
     std::uint64_t effort() const { return effort_; }
@@ -76,6 +90,9 @@ private:
 
     bool isGuest(const Flight& ball) const { return ball.radius > grid_.shape().residentRadius; }
     Vec3 wrap(const Vec3& offset) const;
+    /// Calls `visit(cell, side)` for each search that a ball's next event will make.
+    template <class Visit>
+    void forEachComingSearch(Id ball, Visit visit) const;
     void enter(Id ball);
     void leave(Id ball);
 
@@ -101,6 +118,7 @@ private:
     std::vector<BodyIndex> solidBodies_;
     Grid grid_;
     std::uint64_t effort_ = 0;
+    std::uint32_t turns_ = 0;
     std::uint64_t searches_ = 0;
     std::vector<Sighting> sightings_;
     std::vector<Id> nearby_;

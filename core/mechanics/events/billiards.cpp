@@ -45,9 +45,7 @@ void Billiards::runTo(double time) {
         if (!(event.time <= time - epoch_)) {
             break;
         }
-        const Id soon = calendar_.upcoming(2);
-        __builtin_prefetch(&arena_.flights[soon]);
-        __builtin_prefetch(&arena_.plans[soon]);
+        fetchAhead();
         now_ = event.time;
         handle(event.ball);
         if (arena_.effort() + calendar_.effort() > effortBudget_) [[unlikely]] {
@@ -56,6 +54,17 @@ void Billiards::runTo(double time) {
         }
     }
     now_ = std::max(now_, time - epoch_);
+}
+
+/// Successive events are far apart in space, so in a gas that outgrows the caches each would wait for memory.
+void Billiards::fetchAhead() {
+    constexpr Id mostInCache = 15'000;
+    arena_.fetchBall(calendar_.upcoming(8));
+    if (arena_.ballCount() > mostInCache) {
+        arena_.fetchPartner(calendar_.upcoming(6));
+        arena_.fetchCells(calendar_.upcoming(4));
+        arena_.fetchNeighbours(calendar_.upcoming(2));
+    }
 }
 
 /// Balls that are wedged between walls pass an impulse to and fro without end.
@@ -75,10 +84,6 @@ void Billiards::checkProgress(double remaining) const {
     }
 }
 
-bool Billiards::isStale(const Plan& plan) const {
-    return plan.partner < arena_.ballCount() && arena_.plans[plan.partner].turns != plan.partnerTurns;
-}
-
 void Billiards::handle(Id ball) {
     const Plan& plan = arena_.plans[ball];
     const Id partner = plan.partner;
@@ -87,14 +92,14 @@ void Billiards::handle(Id ball) {
         if (isPeriodic_) {
             bookShift(ball, shift);
         }
-        replan(ball, isStale(plan) ? allSides : plan.side);
+        replan(ball, arena_.isStale(plan) ? allSides : plan.side);
         return;
     }
     if (plan.next == Next::Wall) {
         bounce(ball, nobody);
     } else if (partner >= arena_.ballCount()) {
         bounce(ball, partner);
-    } else if (!isStale(plan)) {
+    } else if (!arena_.isStale(plan)) {
         collide(ball, partner);
         replan(partner);
     }
@@ -119,7 +124,7 @@ Flight& Billiards::bringUpToDate(Id ball) {
     const Travel travel = travelOf(ball);
     travel_.distance += travel.distance;
     travel_.virial += travel.virial;
-    ++arena_.plans[ball].turns;
+    arena_.noteTurn(ball);
     return arena_.flights[ball] = arena_.flights[ball].at(now_, gravity_);
 }
 

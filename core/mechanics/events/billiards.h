@@ -38,8 +38,9 @@ private:
     void restart();
     void checkProgress(double remaining) const;
 
+    void fetchAhead();
     void handle(Id ball);
-    bool isStale(const Plan& plan) const;
+
     void replan(Id ball, Side crossed = allSides) {
         calendar_.schedule(ball, arena_.plan(ball, now_, crossed));
     }

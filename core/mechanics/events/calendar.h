@@ -1,16 +1,18 @@
 #pragma once
 
 #include "core/math/linear.h"
+#include "core/mechanics/events/large_array.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 namespace joule::events {
 
 /// One time for each ball, and which comes first. Times wait unsorted in a ring of days, and only today's
-/// are put in order, so the cost of an event does not grow with the number of balls.
+/// are put in order, so the cost of an event does not grow with the number of balls. A time that is
+/// replaced stays where it is, and is dropped when its day comes.
 class Calendar {
 public:
     struct Entry {
@@ -18,80 +20,86 @@ public:
         std::uint32_t ball = 0;
     };
 
+    /// Of the events to come, about so many are known in order.
+    static constexpr std::size_t foresight = 10;
+
     /// Starts anew with these times, none below zero, and takes the length of a day from them.
     void reset(std::span<const double> times);
 
     /// Replaces the ball's time, by one that is not before the last that was taken. Infinity is never.
     void schedule(std::uint32_t ball, double time) {
-        unlink(ball);
-        Node& node = nodes_[ball];
-        node.time = time;
+        times_[ball] = time;
         const std::int64_t day = dayOf(time);
-        if (day <= today_) [[unlikely]] {
+        if (day <= today_ || time == infinity) [[unlikely]] {
             addToToday({.time = time, .ball = ball});
-            return;
+        } else {
+            addTo(day, {.time = time, .ball = ball});
         }
-        const auto head = static_cast<std::uint32_t>(balls_ + (day & (days_ - 1)));
-        node.previous = head;
-        node.next = nodes_[head].next;
-        nodes_[node.next].previous = ball;
-        nodes_[head].next = ball;
     }
 
     /// The earliest, which stays so until its ball is scheduled anew.
     Entry first() {
-        while (true) {
-            if (due_.empty()) {
-                if (!turnToNextBusyDay()) {
-                    return {};
-                }
-            } else if (nodes_[due_.back().ball].time == due_.back().time) {
-                return due_.back();
-            } else {
-                due_.pop_back(); // replaced since
+        while (head_ < due_.size() || turnToNextBusyDay()) {
+            if (isCurrent(due_[head_])) {
+                return due_[head_];
+            }
+            if (++head_ + foresight > due_.size()) {
+                turnDay();
             }
         }
+        return {};
     }
 
-    /// A ball whose time is soon, for fetching ahead. Only after `first` has given a finite time.
-    std::uint32_t upcoming(std::size_t ahead) const {
-        return due_[due_.size() - std::min(ahead + 1, due_.size())].ball;
+    /// The ball that is likely to be so many events behind `first`, which has given a finite time.
+    std::uint32_t upcoming(std::size_t behind) const {
+        return due_[std::min(head_ + behind, due_.size() - 1)].ball;
     }
 
     /// Steps of searching since the reset, which mount up when the days no longer suit the events.
     std::uint64_t effort() const { return effort_; }
 
 private:
-    /// A ball, or the head of a day's circular list. A ball on no list points at itself.
-    struct Node {
-        double time = infinity;
-        std::uint32_t next = 0;
-        std::uint32_t previous = 0;
+    static constexpr std::uint32_t pageSize = 8;
+    using Page = std::array<Entry, pageSize>;
+
+    /// Its entries fill a chain of pages, of which only the last may have room.
+    struct Day {
+        std::uint32_t lastPage = 0;
+        std::uint32_t entries = 0;
     };
 
+    bool isCurrent(const Entry& entry) const { return times_[entry.ball] == entry.time; }
     std::int64_t dayOf(double time) const {
         return static_cast<std::int64_t>(std::min(time * daysPerSecond_, 4e18));
     }
+    Day& inRing(std::int64_t day) { return days_[static_cast<std::size_t>(day) & (days_.size() - 1)]; }
 
-    void unlink(std::uint32_t ball) {
-        Node& node = nodes_[ball];
-        nodes_[node.previous].next = node.next;
-        nodes_[node.next].previous = node.previous;
-        node.next = ball;
-        node.previous = ball;
+    void addTo(std::int64_t number, const Entry& entry) {
+        Day& day = inRing(number);
+        if (day.entries % pageSize == 0) {
+            addPage(day);
+        }
+        pages_[day.lastPage][day.entries++ % pageSize] = entry;
     }
 
+    void addPage(Day& day);
     void addToToday(const Entry& entry);
     bool turnToNextBusyDay();
-    void collectToday();
+    void turnDay();
+    /// Calls `visit(page, entries)`, from the last page to the first.
+    template <class Visit>
+    void forEachPage(Day day, Visit visit) const;
 
-    std::vector<Node> nodes_;
-    /// Today's, latest first.
+    LargeArray<double> times_;
+    /// A power of two of them.
+    std::vector<Day> days_;
+    LargeArray<Page> pages_;
+    std::vector<std::uint32_t> pageBefore_;
+    std::vector<std::uint32_t> freePages_;
+    /// Those up to today, in order from `head_` on.
     std::vector<Entry> due_;
-    std::vector<double> sample_;
-    std::int64_t balls_ = 0;
-    /// A power of two.
-    std::int64_t days_ = 1;
+    std::size_t head_ = 0;
+    std::vector<Entry> unsorted_;
     std::int64_t today_ = 0;
     double daysPerSecond_ = 1;
     std::uint64_t effort_ = 0;

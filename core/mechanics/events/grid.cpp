@@ -3,19 +3,6 @@
 #include <glm/common.hpp>
 
 namespace joule::events {
-namespace {
-
-/// With room to spare, since the next shape may have a few more cells.
-template <class Element>
-void refill(std::vector<Element>& array, std::size_t size, const Element& value) {
-    if (array.capacity() < size) {
-        array.clear();
-        array.reserve(size + size / 2);
-    }
-    array.assign(size, value);
-}
-
-} // namespace
 
 void Grid::reset(const GridShape& shape, std::size_t balls) {
     shape_ = shape;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/mechanics/events/grid_shape.h"
+#include "core/mechanics/events/large_array.h"
 
 #include <array>
 #include <cstdint>
@@ -101,6 +102,18 @@ public:
         return out;
     }
 
+    /// Starts to load those cells.
+    void fetchBeside(std::uint32_t cell, Side side) const {
+        for (const std::uint32_t offset : offsets_[side]) {
+            __builtin_prefetch(&cells_[cell + offset]);
+        }
+    }
+    /// The cell across a side that is not at a seam.
+    std::uint32_t cellAcross(std::uint32_t cell, Side side) const {
+        return cell + static_cast<std::uint32_t>((2 * (side % 2) - 1) * (&stride_.x)[side / 2]);
+    }
+    void fetch(std::uint32_t cell) const { __builtin_prefetch(&cells_[cell]); }
+
     /// Calls `visit(first cell, number of cells, image)` for each run along x. The image counts the
     /// periods by which those cells are shifted to lie in the block.
     template <class Visit>
@@ -139,7 +152,7 @@ private:
     int first_ = 0;
     std::array<std::vector<double>, 6> exits_;
     std::array<std::vector<std::uint32_t>, 7> offsets_;
-    std::vector<Cell> cells_;
+    LargeArray<Cell> cells_;
     std::vector<Id> firstStanding_;
     std::vector<Id> nextStanding_;
     std::vector<std::uint32_t> firstStay_;

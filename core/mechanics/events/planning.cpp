@@ -116,7 +116,7 @@ void Arena::tryBalls(Id ball, const Flight& self, std::span<Id> others) {
         if (time < plan.impactTime && other != ball) {
             plan.impactTime = time;
             plan.partner = other;
-            plan.partnerTurns = plans[other].turns;
+            plan.foundAt = turns_;
         }
     }
 }
