@@ -1,0 +1,1 @@
+joule_add_plugin(table)
