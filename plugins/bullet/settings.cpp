@@ -13,10 +13,17 @@ struct Choice {
     std::string reason;
 };
 
+bool isCrowd(const Model& model) { return std::ranges::count(model.bodies, false, &Body::fixed) > 20; }
+
+/// A sweep takes all other bodies to stand still, which in a crowd adds more error than it removes.
+bool needsSweeps(const Model& model) {
+    return !isCrowd(model) || std::ranges::any_of(model.bodies, &Body::fixed);
+}
+
 /// The elastic preset keeps bounces but lets whatever rests creep, so it needs a scene that stays lively.
 Choice presetFor(const Model& model) {
     constexpr double lively = 0.5;
-    constexpr std::ptrdiff_t pile = 20;
+
     const std::optional<Pairing> dullest = leastElasticPairing(model);
     if (!dullest) {
         return {.preset = "stock", .reason = "nothing in the scene can collide"};
@@ -24,8 +31,8 @@ Choice presetFor(const Model& model) {
     if (dullest->value < lively) {
         return {.preset = "stock", .reason = dullest->names + " hardly bounce, and stock settings rest best"};
     }
-    const auto moving = std::ranges::count(model.bodies, false, &Body::fixed);
-    if (dullest->value < 1 && moving > pile && model.environment.gravity != Vec3(0)) {
+
+    if (dullest->value < 1 && isCrowd(model) && model.environment.gravity != Vec3(0)) {
         return {.preset = "stock", .reason = "the bodies end in a pile, and stock settings rest best"};
     }
     return {.preset = "elastic", .reason = "everything bounces, and stock settings would spoil the bounces"};
@@ -53,7 +60,7 @@ Settings chooseSettings(const Model& model) {
         settings.restitutionThreshold = 0;
         settings.splitImpulseThreshold = 0;
         settings.contactProcessingThreshold = 0;
-        settings.continuous = true;
+        settings.continuous = needsSweeps(model);
     }
     settings.sleep = solver.flag("sleep");
     settings.direct = own.text("constraint_solver") == "direct";

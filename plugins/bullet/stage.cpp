@@ -174,7 +174,8 @@ void Stage::addBody(BodyIndex index) {
     }
     if (settings_.continuous && source.shape != Shape::Box && finest_ < infinity) {
         body.setCcdMotionThreshold(source.shape == Shape::Ball ? source.radius : finest_);
-        body.setCcdSweptSphereRadius(source.radius);
+        // A smaller sphere stops the ball inside what it hits, where a true contact then bounces it.
+        body.setCcdSweptSphereRadius(source.radius / 2);
     }
     if (!settings_.sleep && !source.fixed) {
         body.setActivationState(DISABLE_DEACTIVATION);

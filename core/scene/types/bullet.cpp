@@ -16,7 +16,8 @@ Properties bulletProperties() {
                "Contacts with a wider gap are not solved. Stock: no limit; elastic: 0.")
             .atLeast(0),
         choice("continuous", {"auto", "on", "off"},
-               "Sweeps fast balls and particles so that they do not tunnel. Stock: off; elastic: on."),
+               "Sweeps fast balls and particles so that they do not tunnel. Stock: off; elastic: on, but off "
+               "in a crowd with no fixed body."),
         choice("constraint_solver", {"sequential", "direct"},
                "Sequential impulses, or the dense Dantzig solver: exact, and slow past some 50 bodies."),
         integer("friction_directions", "At each contact point. By default 1, and 2 with `direct`.")
