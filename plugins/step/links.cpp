@@ -38,9 +38,15 @@ void addLink(Translation& translation, const Item& link) {
     if (!from.body) {
         std::swap(from, to);
     }
-    Value::Map values{{"from", from.body->id}, {"from_anchor", from.anchor}, {"to_anchor", to.anchor}};
+    Value::Map values{
+        {"from", from.body->id},
+        {"from_anchor", from.anchor},
+    };
     if (to.body) {
         values.emplace_back("to", to.body->id);
+    }
+    if (!to.body || to.anchor != Vec3(0)) {
+        values.emplace_back("to_anchor", to.anchor);
     }
     if (link.kind.ends_with("Spring")) {
         values.insert(values.end(), {{"stiffness", link.number("stiffness", 1)},

@@ -43,7 +43,8 @@ void translateWorld(Translation& translation) {
         set("dt", pace / 60);
     }
     if (world.flag("errorsCalculation")) {
-        translation.lose(world, "variances are left out; random factors and a sweep do that job in Joule");
+        translation.result.losses.emplace_back(
+            "errorsCalculation: variances are left out; random factors and a sweep do that job in Joule");
     }
 }
 

@@ -123,9 +123,9 @@ private:
     /// Not a comment, a repeated header, a remark or a sum.
     bool holdsObject(const Row& row) {
         const std::string_view first = grid_.cell(row, 0);
-        const bool isComment = first.starts_with("//") || first.starts_with("```") ||
-                               (first.starts_with('#') && columns_.front().title != "#" &&
-                                keyOf(columns_.front().name).substr(0, 4) != "colo");
+        const bool isComment =
+            first.starts_with("//") || first.starts_with("```") ||
+            (first.starts_with('#') && !namedType(row) && (typeColumn_ || !holdsNumber(row)));
         if (isComment || std::ranges::equal(grid_.cells(row), grid_.cells(rows_.front()))) {
             return false;
         }

@@ -82,7 +82,11 @@ std::string writeObjects(const Scene& scene, std::vector<std::string>& losses) {
         losses.push_back("a table holds only objects, so these are left out: " + settings);
     }
     Writer writer;
-    for (const Object& object : scene.objects) {
+    for (Object object : scene.objects) {
+        // The bounds stay behind, and a gas cannot do without its room.
+        if (object.is("gas") && !object.has("region")) {
+            object.set("region", scene.world().value("bounds").with("periodic", {}));
+        }
         writer.add(object);
     }
     return writer.text();
