@@ -76,7 +76,10 @@ std::vector<Autosave::Orphan> Autosave::orphans() const {
 }
 
 void Autosave::recover(const Orphan& orphan) {
-    document_.replace(movedTo(loadScene(orphan.copy), orphan.original), orphan.original);
+    // The tables of a scene without a file are relative to the working folder.
+    Scene scene = movedTo(loadScene(orphan.copy), orphan.original.empty() ? fs::path("untitled") : orphan.original);
+    scene.file = orphan.original;
+    document_.replace(std::move(scene), orphan.original);
     document_.undoStack().resetClean();
     write();
     if (!failing_) {

@@ -36,7 +36,7 @@ void drawButton(const QStyleOption& option, QPainter* painter, bool bare, bool p
     QColor edge = bare ? QColor(Qt::transparent) : palette.mid().color();
     if (primary && enabled) {
         fill = edge = hovered ? accent.lighter(112) : accent;
-    } else if (option.state.testAnyFlags(QStyle::State_On | QStyle::State_Sunken)) {
+    } else if (enabled && option.state.testAnyFlags(QStyle::State_On | QStyle::State_Sunken)) {
         fill = faded(accent, 0.18F);
         edge = faded(accent, 0.6F);
     } else if (hovered) {

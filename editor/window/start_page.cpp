@@ -166,6 +166,7 @@ QWidget* StartPage::makeSide(const QList<QAction*>& ways) {
         button->setProperty("primary", way == ways.front());
         button->setMinimumHeight(2 * fontMetrics().height() + 2);
         connect(button, &QPushButton::clicked, way, &QAction::trigger);
+        connect(way, &QAction::enabledChanged, button, &QWidget::setVisible);
         layout->addWidget(button);
     }
     layout->addSpacing(gap);

@@ -15,7 +15,7 @@ class StartPage : public QWidget {
     Q_OBJECT
 
 public:
-    /// The actions become its buttons; the first is the main one.
+    /// The actions become its buttons; the first is the main one, and one that gets disabled is hidden.
     explicit StartPage(const QList<QAction*>& ways, QWidget* parent = nullptr);
     ~StartPage() override;
 

@@ -6,6 +6,7 @@
 
 #include <QComboBox>
 #include <QGridLayout>
+#include <QStyleOptionToolButton>
 #include <QToolButton>
 
 #include <cmath>
@@ -20,6 +21,16 @@ public:
         return {fontMetrics().averageCharWidth() * 6, fontMetrics().height() + 6};
     }
     QSize minimumSizeHint() const override { return sizeHint(); }
+
+protected:
+    /// Numbers line up on the right.
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QStylePainter painter(this);
+        QStyleOptionToolButton option;
+        initStyleOption(&option);
+        painter.drawPrimitive(QStyle::PE_PanelButtonTool, option);
+        painter.drawItemText(rect().adjusted(0, 0, -3, 0), Qt::AlignRight | Qt::AlignVCenter, palette(), true, text(), QPalette::WindowText);
+    }
 };
 
 /// 1 to 3 for a part of a vector, and otherwise 0.
@@ -37,7 +48,7 @@ ValuesPage::ValuesPage(Document& document, Playback& playback)
     lane_->setAccessibleName(tr("Lane"));
     lane_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     grid_->setSpacing(1);
-    grid_->setColumnMinimumWidth(0, fontMetrics().averageCharWidth() * 17);
+    grid_->setColumnMinimumWidth(0, fontMetrics().averageCharWidth() * 16);
     for (int column = 1; column <= 3; ++column) {
         grid_->setColumnStretch(column, 1);
     }
@@ -89,6 +100,7 @@ void ValuesPage::rebuild() {
                 label->setToolTip(plainTip(label->text() + ": " + toText(channel.help)));
                 label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
                 grid_->addWidget(label, ++row, 0, 1, column == 0 ? 2 : 1);
+ grid_->addWidget(mutedLabel(toText(channel.dimension.unit)), row, 4);
             }
             cells_.push_back({.channel = channel, .button = makeButton(channel)});
             grid_->addWidget(cells_.back().button, row, column == 0 ? 2 : column, 1, column == 0 ? 2 : 1);
@@ -103,9 +115,8 @@ QToolButton* ValuesPage::makeButton(const Channel& channel) {
     button->setAutoRaise(true);
     button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     button->setCursor(Qt::PointingHandCursor);
-    const QString unit =
-        channel.dimension.unit.empty() ? QString() : " (" + toText(channel.dimension.unit) + ')';
-    button->setToolTip(plainTip(tr("Plot %1").arg(toText(channel.name) + unit)));
+    
+    button->setToolTip(plainTip(tr("Plot %1").arg(toText(channel.name))));
     connect(button, &QToolButton::clicked, this, [this, name = channel.name] { emit plotWanted(name); });
     return button;
 }
@@ -130,7 +141,7 @@ void ValuesPage::refresh() {
         const bool isPart = columnOf(cell.channel) > 0;
         cell.button->setText(std::isnan(value) ? QStringLiteral("–")
                              : isPart          ? QString::number(value, 'g', std::abs(value) < 0.01 ? 1 : 3)
-                                               : toText(formatQuantity(value, cell.channel.dimension, 5)));
+                                               : QString::number(value, 'g', 6));
     }
     const bool hasBody =
         playback_.isReady() && lane < playback_.lanes().size() && !document_.selection().empty() &&

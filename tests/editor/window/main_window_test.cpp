@@ -149,6 +149,16 @@ private slots:
         QTRY_VERIFY(user.document().find("stone") != nullptr);
     }
 
+    void recoversASceneThatWasNeverSaved() {
+        const User before; // gives the test its own folder
+        std::filesystem::create_directories(userFolder() / "autosave");
+        saveScene(test::sceneOf(fall), userFolder() / "autosave" / "left.joule");
+        User user;
+        user.clickButton("Recover");
+        QVERIFY(user.scene() == test::sceneOf(fall));
+        QVERIFY(user.document().isModified() && user.document().file().empty());
+    }
+
     void recoversWorkAfterAKill() {
         namespace fs = std::filesystem;
         const test::Folder folder;
