@@ -77,7 +77,8 @@ std::vector<Autosave::Orphan> Autosave::orphans() const {
 
 void Autosave::recover(const Orphan& orphan) {
     // The tables of a scene without a file are relative to the working folder.
-    Scene scene = movedTo(loadScene(orphan.copy), orphan.original.empty() ? fs::path("untitled") : orphan.original);
+    Scene scene =
+        movedTo(loadScene(orphan.copy), orphan.original.empty() ? fs::path("untitled") : orphan.original);
     scene.file = orphan.original;
     document_.replace(std::move(scene), orphan.original);
     document_.undoStack().resetClean();

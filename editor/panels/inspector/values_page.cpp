@@ -29,7 +29,8 @@ protected:
         QStyleOptionToolButton option;
         initStyleOption(&option);
         painter.drawPrimitive(QStyle::PE_PanelButtonTool, option);
-        painter.drawItemText(rect().adjusted(0, 0, -3, 0), Qt::AlignRight | Qt::AlignVCenter, palette(), true, text(), QPalette::WindowText);
+        painter.drawItemText(rect().adjusted(0, 0, -3, 0), Qt::AlignRight | Qt::AlignVCenter, palette(), true,
+                             text(), QPalette::WindowText);
     }
 };
 
@@ -100,7 +101,7 @@ void ValuesPage::rebuild() {
                 label->setToolTip(plainTip(label->text() + ": " + toText(channel.help)));
                 label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
                 grid_->addWidget(label, ++row, 0, 1, column == 0 ? 2 : 1);
- grid_->addWidget(mutedLabel(toText(channel.dimension.unit)), row, 4);
+                grid_->addWidget(mutedLabel(toText(channel.dimension.unit)), row, 4);
             }
             cells_.push_back({.channel = channel, .button = makeButton(channel)});
             grid_->addWidget(cells_.back().button, row, column == 0 ? 2 : column, 1, column == 0 ? 2 : 1);
@@ -115,7 +116,7 @@ QToolButton* ValuesPage::makeButton(const Channel& channel) {
     button->setAutoRaise(true);
     button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     button->setCursor(Qt::PointingHandCursor);
-    
+
     button->setToolTip(plainTip(tr("Plot %1").arg(toText(channel.name))));
     connect(button, &QToolButton::clicked, this, [this, name = channel.name] { emit plotWanted(name); });
     return button;
