@@ -68,7 +68,10 @@ Simulation::State::State(const Scene& given, const Engines& engines)
     // signals.
     inputs.connect([this](const std::string& channel) -> Probe {
         return [this, channel, probe = Probe()]() mutable {
-            if (!probe && !(probe = find(channel))) {
+            if (!probe) {
+                probe = find(channel);
+            }
+            if (!probe) {
                 throw InputError(
                     fmt::format("a wire reads {}, which this engine cannot measure", inQuotes(channel)));
             }

@@ -22,6 +22,8 @@ std::filesystem::path userFolder() {
     return std::filesystem::path(data.toStdString()) / "joule";
 }
 
-std::vector<std::filesystem::path> pluginFolders() { return {moduleFolder() / "plugins", userFolder() / "plugins"}; }
+std::vector<std::filesystem::path> pluginFolders() {
+    return {moduleFolder() / "plugins", userFolder() / "plugins"};
+}
 
 } // namespace joule

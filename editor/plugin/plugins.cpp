@@ -58,7 +58,9 @@ Plugins::Plugins(const std::vector<fs::path>& folders) {
 
 template <class Interface>
 std::vector<const Interface*> Plugins::load() {
-    const auto isOfKind = [](const Candidate& plugin) { return plugin.interface == qobject_interface_iid<Interface*>(); };
+    const auto isOfKind = [](const Candidate& plugin) {
+        return plugin.interface == qobject_interface_iid<Interface*>();
+    };
     std::vector<const Interface*> loaded;
     for (const Candidate& candidate : unloaded_) {
         if (!isOfKind(candidate)) {
@@ -70,8 +72,9 @@ std::vector<const Interface*> Plugins::load() {
         if (const Interface* plugin = qobject_cast<Interface*>(loader.instance())) {
             loaded.push_back(plugin);
         } else {
-            problems_.push_back(leftOut(candidate.file, loader.isLoaded() ? "it lacks the interface that it names"
-                                                                          : loader.errorString().toStdString()));
+            problems_.push_back(leftOut(candidate.file, loader.isLoaded()
+                                                            ? "it lacks the interface that it names"
+                                                            : loader.errorString().toStdString()));
         }
     }
     std::erase_if(unloaded_, isOfKind);
