@@ -3,6 +3,6 @@
 
 void tryInput(std::string_view bytes) {
     using namespace joule::pendulum;
-    const Challenge challenge = decode(QString::fromUtf8(bytes.data(), std::ssize(bytes)));
+    const Challenge challenge = decode(QString::fromStdString(std::string(bytes)));
     require(challenge.day.isValid() && challenge.choice.isValid() && decode(encode(challenge)) == challenge);
 }

@@ -26,7 +26,7 @@
 /// Fails unless the text holds the part, and shows the text.
 #define CHECK_CONTAINS(text, part)                                                                           \
     do {                                                                                                     \
-        const std::string checkedText(text);                                                                 \
+        const std::string& checkedText{text};                                                                \
         QVERIFY2(checkedText.find(part) != std::string::npos, checkedText.c_str());                          \
     } while (false)
 
