@@ -92,9 +92,8 @@ private slots:
     }
 
     void refusesWhatDoesNotFit() {
-        const std::string overlap = refusalOf(roomWith(upstairs, {{"loft.position.y", "3.5"}}));
-        CHECK_CONTAINS(overlap, "loft.position");
-        CHECK_CONTAINS(overlap, "\"room\" by 0.25 m");
+        CHECK_CONTAINS(refusalOf(roomWith(upstairs, {{"loft.position.y", "3.5"}})),
+                       "loft.position: overlaps the room \"room\" by 0.25 m");
         CHECK_CONTAINS(refusalOf(roomWith(window, {{"window.offset", "1.5"}})), "window.offset");
         CHECK_CONTAINS(refusalOf(roomWith(window, {{"window.sill", "2"}})), "2.5 m high");
         Scene indoorsOnly = roomWith("");
@@ -184,10 +183,10 @@ private slots:
 
     /// Its limit is a kink, across which whole Newton steps would jump for ever.
     void aSmallBoilerFeedsMasslessRadiators() {
+        const std::string objects = twoMasslessRadiators + "," + boiler;
         for (const char* exponent : {"1", "1.3", "2"}) {
             for (const char* power : {"30", "300", "2000"}) {
-                Simulation run(roomWith(twoMasslessRadiators + "," + boiler,
-                                        {{"big.exponent", exponent}, {"boiler.power", power}}));
+                Simulation run(roomWith(objects, {{"big.exponent", exponent}, {"boiler.power", power}}));
                 for (const double time : {0.0, hour, day}) {
                     run.advanceTo(time);
                     CHECK_NEAR(run.read("big.power") + run.read("small.power"), run.read("boiler.power"),
