@@ -96,9 +96,9 @@ std::string reportOf(const Scene& scene, const LaneRuns& runs, const Scorecard& 
                      const std::vector<Chart>& charts, const Pictures& pictures) {
     constexpr std::size_t mostObjectsListed = 2000;
     const std::string& title = scene.settings.text("title");
-    std::vector<std::string> colours;
+    std::vector<std::string> colours(card.lanes.size());
     for (std::size_t lane = 0; lane < card.lanes.size(); ++lane) {
-        colours.push_back(pictures.laneColour(lane));
+        colours[lane] = pictures.laneColour(lane);
     }
     std::string html =
         fmt::format("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"

@@ -42,16 +42,19 @@ Difference differenceOf(const LaneRecord& lane, const LaneRecord& reference) {
     Difference difference;
     const std::size_t bodies = haveSameBodies(lane, reference) ? lane.tracked().size() : 0;
     const double extent = bodies > 0 ? std::ranges::max(excursionsOf(reference)) : 0;
-    const double slack = 1e-3 * std::min(lane.score().dt, reference.score().dt);
+    const double slack = 1e-6 * std::min(lane.score().dt, reference.score().dt);
     const LaneRecord::Checkpoints theirs = reference.checkpoints();
     auto match = theirs.begin();
-    for (const auto& own : lane.checkpoints()) {
+    const LaneRecord::Checkpoints ours = lane.checkpoints();
+    std::size_t shared = 0;
+    for (const auto& own : ours) {
         match = std::find_if(match, theirs.end(),
                              [&](const auto& other) { return other->time >= own->time - slack; });
         if (match == theirs.end() || (*match)->time > own->time + slack) {
             continue;
         }
         const Checkpoint& other = **match;
+        ++shared;
         for (std::size_t body = 0; body < bodies; ++body) {
             const Model& model = *reference.model();
             const double distance =
@@ -70,7 +73,8 @@ Difference differenceOf(const LaneRecord& lane, const LaneRecord& reference) {
             }
         }
     }
-    return difference;
+    // That lanes start alike says nothing once they have moved on.
+    return shared == 1 && ours.size() > 1 ? Difference{} : difference;
 }
 
 std::vector<std::optional<double>> restingDrifts(const LaneRecords& lanes) {

@@ -17,13 +17,14 @@ bool isMultiple(double time, double interval) {
     return std::abs(std::remainder(time, interval)) <= 1e-9 * std::max(time, interval);
 }
 
-/// The shortest time in which every lane takes whole steps; the lane's own step if there is none.
+/// The shortest time in which every lane takes whole steps; the lane's own step if that is too long.
 double commonInterval(const Scene& scene, double ownStep) {
     std::vector<double> steps;
     for (const Lane& lane : lanesOf(scene)) {
         steps.push_back(stepOf(scene, lane));
     }
-    for (int multiple = 1; multiple <= 100'000; ++multiple) {
+    const double longest = std::min(scene.settings.number("duration") / 8, 1e5 * ownStep);
+    for (int multiple = 1; multiple * ownStep <= longest; ++multiple) {
         const double interval = multiple * ownStep;
         if (std::ranges::all_of(steps, [&](double step) { return isMultiple(interval, step); })) {
             return interval;

@@ -82,7 +82,7 @@ std::vector<Lane> withSameBudget(const Scene& scene, std::vector<Lane> lanes, co
             const EngineReport report = Simulation(withOverrides(scene, lane.overrides), engines).report();
             substeps = std::max(substeps, reportedCount(report, "substeps"));
             iterations = std::max(iterations, reportedCount(report, "iterations"));
-        } catch (const InputError&) {
+        } catch (const std::runtime_error&) {
             continue; // a lane that cannot run asks for nothing
         }
     }

@@ -177,20 +177,26 @@ private:
                  .label = "Distance from reference",
                  .unit = "m",
                  .help = "The furthest that a body has been from its place in the reference lane."},
-                distances, "other bodies");
+                distances, "not comparable");
         if (isTruth(score(card_.reference))) {
             rank(distance, rounding * scales_.length);
         }
-        add({.key = "parting_time",
-             .label = "Parts from it at",
-             .unit = "s",
-             .help = "When a body was first a tenth of its radius from its place in the reference lane."},
-            partings, "not parted");
+        ScoreRow* parting =
+            add({.key = "parting_time",
+                 .label = "Parts from it at",
+                 .unit = "s",
+                 .help = "When a body was first a tenth of its radius from its place in the reference lane."},
+                partings, "not parted");
+        for (std::size_t lane = 0; parting != nullptr && lane < distances.size(); ++lane) {
+            if (!distances[lane] && records_[lane]->model()) {
+                parting->cells[lane].text = "not comparable";
+            }
+        }
         add({.key = "temperature_difference",
              .label = "Temperature difference",
              .unit = "K",
              .help = "The most that a room or node has differed from the reference lane."},
-            temperatures, "other rooms");
+            temperatures, "not comparable");
         for (std::size_t row = first; row < card_.rows.size(); ++row) {
             card_.rows[row].cells[card_.reference].text = "reference";
         }

@@ -104,6 +104,20 @@ private slots:
         QVERIFY(cell(card, "second_time", 1).value > 0);
     }
 
+    void lanesWhoseStepsNeverMeetAreComparedAtTheEnd() {
+        const Scene scene =
+            oscillator(R"({"name": "A"}, {"name": "B", "set": {"dt": 0.0100001, "coil.stiffness": 1}})");
+        LaneRun a(scene, lanesOf(scene)[0], {}, {});
+        LaneRun b(scene, lanesOf(scene)[1], {}, {});
+        for (const double time : {2.0, 5.0}) {
+            a.stepUntil(time);
+            b.stepUntil(time);
+            const ScoreCell distance = cell(scorecardOf({a.record(), b.record()}), "distance", 1);
+            CHECK_NEAR(distance.value.value_or(-1),
+                       time < 5 ? -1 : 0.5 * std::abs(std::cos(10.0) - std::cos(5.0)), 1e-7);
+        }
+    }
+
     void marksLanesThatStopAndGoesOn() {
         const Scorecard card = compare(
             oscillator(R"({"name": "Stiff", "set": {"solver.integrator": "euler", "coil.stiffness": 1e8}},
