@@ -101,7 +101,9 @@ void ValuesPage::rebuild() {
                 label->setToolTip(plainTip(label->text() + ": " + toText(channel.help)));
                 label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
                 grid_->addWidget(label, ++row, 0, 1, column == 0 ? 2 : 1);
-                grid_->addWidget(mutedLabel(toText(channel.dimension.unit)), row, 4);
+                QLabel* unit = mutedLabel(toText(channel.dimension.unit));
+                unit->setIndent(2);
+                grid_->addWidget(unit, row, 4);
             }
             cells_.push_back({.channel = channel, .button = makeButton(channel)});
             grid_->addWidget(cells_.back().button, row, column == 0 ? 2 : column, 1, column == 0 ? 2 : 1);
