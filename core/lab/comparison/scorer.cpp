@@ -51,6 +51,8 @@ Scorer::Scorer(Simulation& simulation) : simulation_(simulation), lastTime_(simu
     }
     if (canTouch(model)) {
         overlap_ = simulation.tryProbe("world.overlap");
+        // Searching a large gas for overlaps takes longer than its step.
+        overlapEvery_ = std::min<std::size_t>(1 + model.bodies.size() / 2000, 10);
     }
     if (feelsOnlyGravityFromOutside(model)) {
         momentum_ = {simulation.probe("world.momentum.x"), simulation.probe("world.momentum.y"),
@@ -86,7 +88,7 @@ void Scorer::observe() {
     if (lost_) {
         figures_.energyScale = std::max(figures_.energyScale, std::abs(lost_()));
     }
-    if (overlap_) {
+    if (overlap_ && (observed_++ % overlapEvery_ == 0 || simulation_.finished())) {
         keepLargest(figures_.overlap, overlap_());
     }
     if (!momentum_.empty()) {

@@ -29,6 +29,8 @@ private:
     Probe controlError_;
     /// Empty unless gravity is the only force from outside.
     std::vector<Probe> momentum_;
+    std::size_t overlapEvery_ = 1;
+    std::size_t observed_ = 0;
     Vec3 weight_{0};
     Vec3 startMomentum_{0};
     double startEnergy_ = 0;
