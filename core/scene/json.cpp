@@ -85,6 +85,12 @@ std::string explain(std::string_view text, std::size_t at, std::string_view pars
     if (rest.starts_with("“") || rest.starts_with("”") || rest.starts_with("„") || rest.starts_with('\'')) {
         return "text needs straight double quotes (\")";
     }
+    if (rest.starts_with("```")) {
+        return "remove the Markdown fence (```) around it";
+    }
+    if (rest.starts_with("NaN") || rest.starts_with("Infinity")) {
+        return "a number must be finite";
+    }
     if (parserMessage.find("unexpected end of input") != std::string_view::npos) {
         return "the file ends before all its brackets are closed";
     }

@@ -75,6 +75,7 @@ private slots:
         CHECK_CONTAINS(refusal([] { parseScene(R"({"joule": 2})"); }), "newer Joule");
         CHECK_CONTAINS(refusal([] { parseScene(std::string(100000, '[')); }), "nested");
         CHECK_CONTAINS(refusal([] { parseScene("{“joule”: 1}"); }), "straight double quotes");
+        CHECK_CONTAINS(refusal([] { parseScene("[NaN]"); }), "must be finite");
         CHECK_CONTAINS(refusal([] { loadScene("/dev/zero"); }), "not a regular file");
     }
 
