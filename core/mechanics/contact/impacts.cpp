@@ -236,8 +236,11 @@ void Impacts::beginSlice(double time) {
 void Impacts::spareLateBounces() {
     for (const Touch& touch : stage_.contacts.touching()) {
         if (touch.mayBounce && touch.contact->bouncing && budget_ > 0) {
-            for (Point& point : touch.contact->manifold.points()) {
-                point.room += touch.contact->size / 4;
+            Manifold& manifold = touch.contact->manifold;
+            for (Point& point : manifold.points()) {
+                const double rate = manifold.openingRate(point, stage_.solids[touch.a].velocity,
+                                                         stage_.solids[touch.b].velocity);
+                point.room += touch.contact->size / 10 + time_ * std::max(-rate, 0.0);
             }
         }
     }

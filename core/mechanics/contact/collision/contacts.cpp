@@ -238,10 +238,11 @@ void Contacts::collideOne(Contact& contact, double time) const {
         }
         if (!contact.loaded || a.struckAt >= 0 || b.struckAt >= 0) {
             const double rate = manifold.openingRate(point, a.velocityAt(when), b.velocityAt(when));
- closing = std::max(closing, -rate);
- if (contact.restitution > 0 && point.gap < 0 && rate > 0) { // a late bounce undoes its own overlap
- point.room = std::max(point.room, std::min(-point.gap, rate * time));
- }
+            closing = std::max(closing, -rate);
+            if (contact.restitution > 0 && point.gap < 0 &&
+                rate > 0) { // a late bounce undoes its own overlap
+                point.room = std::max(point.room, std::min(-point.gap, rate * time));
+            }
         }
     }
     contact.striking =

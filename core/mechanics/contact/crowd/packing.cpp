@@ -70,7 +70,8 @@ void Packing::pack(Contact* const* contacts, Batch<Points>& batch) const {
             const bool there = i < manifold.count;
             const Point& point = manifold.slots[there ? i : 0];
             // A body that was set back after a bounce has negative room, but is on its way out.
- const double gap = std::max(point.room, 0.0) + std::clamp(point.gap, -deepest * contact.size, 0.0);
+            const double gap =
+                std::max(point.room, 0.0) + std::clamp(point.gap, -deepest * contact.size, 0.0);
             BatchPoint& packed = batch.points[i];
             packed.gap[lane] = packed.startGap[lane] = there ? static_cast<float>(gap * perLength) : absent;
             packed.impulse[lane] = there ? static_cast<float>(point.force * perForce) : 0;

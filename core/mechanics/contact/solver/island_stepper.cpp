@@ -240,8 +240,8 @@ void IslandStepper::separate() {
         for (std::uint32_t i = 0; i < group->singles; ++i) {
             const LinkRow& own = linkRows_[link].slots[i];
             if (own.role == Role::Hold || own.role == Role::Stop) {
-                aim(*group, i, faultOf(*island_->links[link], own),
-                    island_->links[link]->size, own.role == Role::Stop);
+                aim(*group, i, faultOf(*island_->links[link], own), island_->links[link]->size,
+                    own.role == Role::Stop);
             } else {
                 system_.rows[group->first + i].low = system_.rows[group->first + i].high = 0;
             }

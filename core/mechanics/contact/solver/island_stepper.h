@@ -25,7 +25,7 @@ private:
     double mostLinkImpulse() const;
     void addLinks(bool travelling);
     double faultOf(const Link& link, const LinkRow& row) const;
- void followCurves();
+    void followCurves();
     void book(double lead);
     bool findOverlap();
     void separate();
