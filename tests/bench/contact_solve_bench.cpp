@@ -37,7 +37,8 @@ void crowdSolve(benchmark::State& state) {
         state.ResumeTiming();
         stepper.solve();
     }
-    state.SetItemsProcessed(state.iterations() * std::ssize(islands.crowd().touches) * 2 * stepper.substeps());
+    state.SetItemsProcessed(state.iterations() * std::ssize(islands.crowd().touches) * 2 *
+                            stepper.substeps());
 }
 
 BENCHMARK(crowdSolve)

@@ -151,7 +151,7 @@ void Impacts::build(const Contact& contact, double frictionLimit) {
         const LinkRows rows = link.rowsAt(solids[link.a].pose, solids[link.b].pose);
         link.addTo(system_, solids[link.a], solids[link.b], rows, 0, 0);
         for (std::uint32_t i = 0; i < rows.count; ++i) {
-            if (rows.slots[i].role == LinkRow::Role::Stop && rows.slots[i].error > 1e-3 * link.size) {
+            if (rows.items[i].role == LinkRow::Role::Stop && rows.items[i].error > 1e-3 * link.size) {
                 system_.rows[system_.groups.back().first + i].high = 0;
             }
         }
@@ -200,7 +200,7 @@ void Impacts::bounce(const Event& event) {
     if (contact.manifold.count > 0) {
         build(contact, 0);
         for (std::size_t i = 0; i < contact.manifold.count; ++i) {
-            contact.manifold.slots[i].force = system_.rows[i].impulse;
+            contact.manifold.items[i].force = system_.rows[i].impulse;
         }
         Vec3 impulse = apply(1 + contact.restitution);
         if (contact.friction > 0) {

@@ -74,16 +74,16 @@ void Link::addTo(System& system, const Solid& first, const Solid& second, const 
                  double ahead) const {
     system.addGroup(first, second);
     for (std::size_t i = 0; i < rows.count; ++i) {
-        Row row = rows.slots[i].row;
-        if (rows.slots[i].role == Role::Stop) {
+        Row row = rows.items[i].row;
+        if (rows.items[i].role == Role::Stop) {
             row.low = 0;
-        } else if (rows.slots[i].role == Role::Motor) {
+        } else if (rows.items[i].role == Role::Motor) {
             row.bias = -motorSpeed * size;
             row.high = joint->motorTorque * time / size;
             row.low = -row.high;
-        } else if (rows.slots[i].role == Role::Spring) {
+        } else if (rows.items[i].role == Role::Spring) {
             // Backward Euler: impulse = −time·(k·(error + ahead·speed) + c·speed).
-            row.bias = springGain(ahead) * rows.slots[i].error;
+            row.bias = springGain(ahead) * rows.items[i].error;
             row.softness = 1 / (time * (spring->stiffness * ahead + spring->damping));
         }
         row.impulse = std::clamp(forces[i] * time, row.low, row.high);
@@ -98,7 +98,7 @@ void Link::keepForces(const System& system, const Group& group, double time) {
 }
 
 double Link::springEnergy(const Pose& poseA, const Pose& poseB) const {
-    return spring->stiffness * square(rowsAt(poseA, poseB).slots[0].error) / 2;
+    return spring->stiffness * square(rowsAt(poseA, poseB).items[0].error) / 2;
 }
 
 double Link::tension() const { return forces[0]; }

@@ -26,11 +26,11 @@ struct LinkRow {
 struct LinkRows {
     static constexpr std::size_t most = 8;
 
-    std::array<LinkRow, most> slots{};
+    std::array<LinkRow, most> items{};
     std::size_t count = 0;
 
-    void add(LinkRow::Role role, const Row& row, double error) { slots[count++] = {role, row, error}; }
-    std::span<const LinkRow> all() const { return {slots.data(), count}; }
+    void add(LinkRow::Role role, const Row& row, double error) { items[count++] = {role, row, error}; }
+    std::span<const LinkRow> all() const { return {items.data(), count}; }
 };
 
 /// A rod, rope, hinge or pivot, or a spring too stiff to follow. Exactly one of the pointers is set.

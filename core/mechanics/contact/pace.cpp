@@ -66,7 +66,9 @@ double longestSliceForContacts(const Stage& stage, double time) {
         }
         smallest = std::min(smallest, solid.size);
     }
-    if (2 * fastest * time <= smallest / 2) {
+    // A large scene pays for every slice with all of its bodies.
+    const double share = stage.model.bodies.size() > 256 ? 0.5 : 0.25;
+    if (2 * fastest * time <= share * smallest) {
         return time;
     }
 
@@ -80,7 +82,7 @@ double longestSliceForContacts(const Stage& stage, double time) {
         const double sweep =
             plane ? std::max(-glm::dot(relative, a.pose.axes[1]), 0.0) : glm::length(relative);
         const double speed = sweep + a.rimSpeed() + b.rimSpeed();
-        if (speed * longest <= size / 2 || (plane && b.radius == 0)) {
+        if (speed * longest <= share * size || (plane && b.radius == 0)) {
             continue;
         }
         Manifold manifold;
@@ -89,9 +91,9 @@ double longestSliceForContacts(const Stage& stage, double time) {
         const double gap = manifold.smallestGap();
         const double closing = std::abs(glm::dot(relative, manifold.normal)) + a.rimSpeed() + b.rimSpeed();
         const bool glides =
-            a.form == Form::Box && !a.moves && gap < 1e-3 * size && closing * longest <= size / 2;
+            a.form == Form::Box && !a.moves && gap < 1e-3 * size && closing * longest <= share * size;
         if (!glides) {
-            longest = std::min(longest, std::max(gap, size / 2) / speed);
+            longest = std::min(longest, std::max(gap, share * size) / speed);
         }
     }
     return std::max(longest, std::min(time, stage.settings.dt / 256));

@@ -9,7 +9,7 @@ namespace joule::contact {
 /// The longest slice in which small boxes tip over, and links swing, as they should.
 double longestSliceForTurning(const Stage& stage);
 /// The longest slice, up to `time`, in which no two solids that touch move past each other by more than
-/// half the size of the smaller. The candidates are up to date for `time`.
+/// a part of the size of the smaller. The candidates are up to date for `time`.
 double longestSliceForContacts(const Stage& stage, double time);
 
 } // namespace joule::contact

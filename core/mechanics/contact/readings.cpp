@@ -24,7 +24,7 @@ std::array<double, Manifold::mostPoints> evenForces(const Manifold& manifold) {
     double along = 0;
     double norm = 0;
     for (std::size_t i = 0; i < 4; ++i) {
-        const auto arm = [&](std::size_t next) { return manifold.slots[(i + next) % 4].arm; };
+        const auto arm = [&](std::size_t next) { return manifold.items[(i + next) % 4].arm; };
         idle[i] =
             glm::dot(glm::cross(arm(2) - arm(1), arm(3) - arm(1)), manifold.normal) * (i % 2 == 0 ? 1 : -1);
         along += idle[i] * forces[i];
@@ -67,8 +67,8 @@ void listPoints(const Stage& stage, std::vector<ContactPoint>& points) {
         const double pressed = contact.normalForce();
         const auto forces = evenForces(manifold);
         for (std::size_t i = 0; i < manifold.count; ++i) {
-            if (touches(contact, manifold.slots[i])) {
-                points.push_back({.position = stage.solids[contact.b].pose.position + manifold.slots[i].arm,
+            if (touches(contact, manifold.items[i])) {
+                points.push_back({.position = stage.solids[contact.b].pose.position + manifold.items[i].arm,
                                   .force = pressed > 0 ? contact.force * (forces[i] / pressed) : Vec3(0)});
             }
         }

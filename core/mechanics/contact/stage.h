@@ -3,6 +3,7 @@
 #include "core/mechanics/contact/collision/contacts.h"
 #include "core/mechanics/contact/links.h"
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -30,6 +31,11 @@ struct Stage {
 
     /// So short that the impulses of a slice say nothing about forces; the last ones are kept instead.
     bool isBrief(double time) const { return time < 1e-5 * settings.dt; }
+
+    /// An iteration that has not converged leaves errors in velocity, and a short slice that mends them
+    /// seems to need huge forces. This is how much to believe of a change in force, if `usual` is long
+    /// enough.
+    static double trustIn(double time, double usual) { return std::min(2 * time / usual, 1.0); }
 
     const Model& model;
     Settings settings;

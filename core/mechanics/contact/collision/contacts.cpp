@@ -35,11 +35,11 @@ void Contact::renew(const Manifold& fresh) {
         std::size_t nearest = 0;
         double least = infinity;
         for (std::size_t i = 0; fresh.count > 1 && i < fresh.count; ++i) {
-            const double distance = lengthSquared(fresh.slots[i].arm - manifold.slots[old].arm);
+            const double distance = lengthSquared(fresh.items[i].arm - manifold.items[old].arm);
             nearest = distance < least ? i : nearest;
             least = std::min(least, distance);
         }
-        forces[nearest] += manifold.slots[old].force;
+        forces[nearest] += manifold.items[old].force;
         if (pointwise) {
             frictions[nearest] += pointFriction[old];
         }
@@ -55,13 +55,13 @@ void Contact::renew(const Manifold& fresh) {
     manifold.normal = fresh.normal;
     manifold.offset = fresh.offset;
     for (std::size_t i = 0; i < fresh.count; ++i) {
-        manifold.slots[i] = fresh.slots[i];
-        manifold.slots[i].force = forces[i];
+        manifold.items[i] = fresh.items[i];
+        manifold.items[i].force = forces[i];
     }
 }
 
 void Contact::findPatch(Vec3& centre, double& radius) const {
-    centre = manifold.slots[0].arm;
+    centre = manifold.items[0].arm;
     radius = 0;
     if (manifold.count == 1) {
         return;

@@ -55,7 +55,7 @@ inline void prefetch(const void* object, std::size_t bytes) {
 
 /// Of a contact, all that a manifold of so many points needs.
 constexpr std::size_t bytesInUse(std::size_t points) {
-    return offsetof(Contact, manifold) + offsetof(Manifold, slots) + points * sizeof(Point);
+    return offsetof(Contact, manifold) + offsetof(Manifold, items) + points * sizeof(Point);
 }
 
 /// Two solids whose padded boxes meet, in the order of their forms.

@@ -27,11 +27,11 @@ struct Manifold {
     Vec3 normal{0, 1, 0};
     /// From the first's centre to the second's.
     Vec3 offset{0};
-    std::array<Point, mostPoints> slots{};
+    std::array<Point, mostPoints> items{};
 
-    std::span<Point> points() { return {slots.data(), count}; }
-    std::span<const Point> points() const { return {slots.data(), count}; }
-    void add(const Vec3& arm, double gap) { slots[count++] = {.arm = arm, .gap = gap}; }
+    std::span<Point> points() { return {items.data(), count}; }
+    std::span<const Point> points() const { return {items.data(), count}; }
+    void add(const Vec3& arm, double gap) { items[count++] = {.arm = arm, .gap = gap}; }
     double smallestGap() const;
     /// How fast the gap at a point grows.
     double openingRate(const Point& point, const Motion& a, const Motion& b) const {

@@ -96,7 +96,7 @@ void CrowdStepper::packBodies(const Slab& slab) {
         pushed_[place] = 0;
         if (place != slab.places.begin) {
             Solid& solid = stage_.solids[layout_.bodyAt[place]];
-            solid.held = false;
+            solid.held = solid.held && stage_.isBrief(packing_.time);
             gives_[place] = Give::of(solid, units);
             lastVelocities_[place] = twistOf(solid.velocity, 1 / units.speed(), units.time);
             velocities_[place] = twistOf(solid.velocity + solid.acceleration * packing_.substep,

@@ -51,7 +51,7 @@ void Extras::aimLinks(Pass pass, const Work& work) {
     for (std::size_t link = 0; link < links_.size(); ++link) {
         const Group& group = system_.groups[link];
         for (std::uint32_t i = 0; i < group.singles; ++i) {
-            const LinkRow& own = linkRows_[link].slots[i];
+            const LinkRow& own = linkRows_[link].items[i];
             Row& row = system_.rows[group.first + i];
             const double error = own.error + row.speed(moved(group.a), moved(group.b));
             const bool open = own.role == Role::Stop && error > 0;
@@ -88,7 +88,7 @@ void Extras::run(Pass pass, const Work& work) {
 }
 
 void Extras::finish() {
-    const bool keeps = !stage_->isBrief(packing_.time);
+    const bool keeps = Stage::trustIn(packing_.substep, packing_.units.time) > 0.2;
     const Group* group = system_.groups.data();
     for (Link* link : links_) {
         if (keeps) {

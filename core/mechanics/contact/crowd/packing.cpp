@@ -51,7 +51,7 @@ void Packing::pack(Contact* const* contacts, Batch<Points>& batch) const {
             batch.inverseInertiaB[i][lane] = gives[b].inertia[i];
         }
 
-        Vec3 centre = manifold.slots[0].arm;
+        Vec3 centre = manifold.items[0].arm;
         double radius = 0;
         if constexpr (Points > 1) {
             contact.findPatch(centre, radius);
@@ -68,7 +68,7 @@ void Packing::pack(Contact* const* contacts, Batch<Points>& batch) const {
 
         for (std::size_t i = 0; i < Points; ++i) {
             const bool there = i < manifold.count;
-            const Point& point = manifold.slots[there ? i : 0];
+            const Point& point = manifold.items[there ? i : 0];
             // A body that was set back after a bounce has negative room, but is on its way out.
             const double gap =
                 std::max(point.room, 0.0) + std::clamp(point.gap, -deepest * contact.size, 0.0);
@@ -95,6 +95,8 @@ std::uint32_t Packing::unpack(const Batch<Points>& batch, Contact* const* contac
                               std::size_t bodies) const {
     const double force = units.impulse() / substep;
     const double meanForce = units.impulse() / time;
+    const double trust = Stage::trustIn(substep, units.time);
+    const auto update = [trust](auto& kept, const auto& found) { kept = kept * (1 - trust) + found * trust; };
     std::uint32_t hits = 0;
     for (std::size_t lane = 0; lane < lanes && contacts[lane] != nullptr; ++lane) {
         Contact& contact = *contacts[lane];
@@ -102,14 +104,16 @@ std::uint32_t Packing::unpack(const Batch<Points>& batch, Contact* const* contac
         const Vec3 tangent = take(batch.tangent, lane);
         const Mat3 frame(normal, tangent, glm::cross(normal, tangent));
         for (std::size_t i = 0; i < Points; ++i) {
-            contact.manifold.slots[i].force = batch.points[i].impulse[lane] * force;
+            update(contact.manifold.items[i].force, batch.points[i].impulse[lane] * force);
         }
-        contact.frictionForce =
-            frame[1] * (batch.slide[0][lane] * force) + frame[2] * (batch.slide[1][lane] * force);
+        update(contact.frictionForce, frame * Vec3(0, batch.slide[0][lane], batch.slide[1][lane]) * force);
         if constexpr (Points > 1) {
-            contact.twistTorque = batch.patch.twist[lane] * force * batch.patch.radius[lane] * units.length;
+            update(contact.twistTorque,
+                   batch.patch.twist[lane] * force * batch.patch.radius[lane] * units.length);
         }
-        hits += contact.finish(frame * (take(batch.total, lane) * meanForce)) && contact.a < bodies ? 1U : 0U;
+        Vec3 mean = contact.force;
+        update(mean, frame * (take(batch.total, lane) * meanForce));
+        hits += contact.finish(mean) && contact.a < bodies ? 1U : 0U;
     }
     return hits;
 }

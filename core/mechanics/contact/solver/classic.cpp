@@ -67,7 +67,7 @@ void ClassicStepper::addContact(const Contact& contact) {
     system_.addGroup(a, b);
     const Vec3 tangent = tangentOf(manifold.normal);
     for (std::size_t i = 0; i < manifold.count; ++i) {
-        const Vec3& arm = manifold.slots[i].arm;
+        const Vec3& arm = manifold.items[i].arm;
         for (const Vec3& direction : {tangent, glm::cross(manifold.normal, tangent)}) {
             Row row = Row::along(direction, arm + manifold.offset, arm);
             row.impulse = glm::dot(Vec3(contact.pointFriction[i]), direction) * warmTime;
@@ -203,6 +203,7 @@ void ClassicStepper::finish() {
         solid.fly(time_);
     }
     const bool keeps = !stage_->isBrief(time_);
+    const double trust = Stage::trustIn(time_, stage_->settings.dt / stage_->settings.substeps);
     for (std::size_t touch = 0; touch < island_->touches.size(); ++touch) {
         Contact& contact = *island_->touches[touch].contact;
         const Group& normals = normalsOf(touch);
@@ -216,9 +217,11 @@ void ClassicStepper::finish() {
             contact.pointwise = true;
             for (std::uint32_t i = 0; i < normals.singles; ++i) {
                 const Row* rows = &system_.rows[frictionOf(touch).first + 2 * i];
-                contact.manifold.slots[i].force = system_.rows[normals.first + i].impulse / time_;
-                contact.pointFriction[i] =
+                const Vec3 friction =
                     (rows[0].impulse * rows[0].linear + rows[1].impulse * rows[1].linear) / time_;
+                double& force = contact.manifold.items[i].force;
+                force = std::lerp(force, system_.rows[normals.first + i].impulse / time_, trust);
+                contact.pointFriction[i] = glm::mix(Vec3(contact.pointFriction[i]), friction, trust);
             }
             if (normals.coneCount > 0) {
                 keepRolling(system_, normals.coneRow(0), contact, time_);

@@ -31,9 +31,9 @@ void bookLink(const System& system, const Group& group, const LinkRows& rows, st
     for (std::uint32_t i = 0; i < rows.count; ++i) {
         const Row& row = system.rows[group.first + i];
         const double work = row.impulse * row.speed(means[group.a], means[group.b]);
-        if (rows.slots[i].role == Role::Motor) {
+        if (rows.items[i].role == Role::Motor) {
             link.supplied += work;
-        } else if (rows.slots[i].role != Role::Hold) {
+        } else if (rows.items[i].role != Role::Hold) {
             system.bodies[std::max(group.a, group.b)]->heat -= work;
         }
     }
@@ -138,7 +138,7 @@ void IslandStepper::followCurves() {
             const LinkRows ends = link.rowsAt(poseOf(stage_->solids[link.a]), poseB);
             const double noise = noiseAt(poseB.position, link.size / 10);
             for (std::uint32_t k = 0; k < ends.count; ++k) {
-                const LinkRow& start = linkRows_[i].slots[k];
+                const LinkRow& start = linkRows_[i].items[k];
                 if (start.role == Role::Motor) {
                     continue;
                 }
@@ -147,7 +147,7 @@ void IslandStepper::followCurves() {
                     time_ * row.speed(system_.velocities[group.a], system_.velocities[group.b]);
                 const double kept = faultOf(link, start);
                 const double gain = start.role == Role::Spring ? link.springGain(time_) : 1 / time_;
-                const double bias = gain * (ends.slots[k].error - straight - kept);
+                const double bias = gain * (ends.items[k].error - straight - kept);
                 if (std::abs(bias - row.bias) > gain * noise + tolerance_) {
                     biases_.emplace_back(&row, bias);
                     change = std::max(change, std::abs(bias - row.bias));
@@ -232,13 +232,13 @@ void IslandStepper::separate() {
     Group* group = system_.groups.data();
     for (const Touch& touch : island_->touches) {
         for (std::uint32_t i = 0; i < group->singles; ++i) {
-            aim(*group, i, std::min(touch.contact->manifold.slots[i].gap, 0.0), touch.contact->size, true);
+            aim(*group, i, std::min(touch.contact->manifold.items[i].gap, 0.0), touch.contact->size, true);
         }
         group++->coneCount = 0;
     }
     for (std::size_t link = 0; link < linkRows_.size(); ++link, ++group) {
         for (std::uint32_t i = 0; i < group->singles; ++i) {
-            const LinkRow& own = linkRows_[link].slots[i];
+            const LinkRow& own = linkRows_[link].items[i];
             if (own.role == Role::Hold || own.role == Role::Stop) {
                 aim(*group, i, faultOf(*island_->links[link], own), island_->links[link]->size,
                     own.role == Role::Stop);

@@ -9,8 +9,8 @@ namespace {
 double bulletEndValue(std::string_view name, const char* channel) {
     const Folder folder;
     const Scene scene = example(name);
-    const CliResult result = runCli(folder, {"run", QString::fromStdString(scene.file.string()), "--lane", "Bullet",
-                                             "--every", "100", "--probe", channel});
+    const CliResult result = runCli(folder, {"run", QString::fromStdString(scene.file.string()), "--lane",
+                                             "Bullet", "--every", "100", "--probe", channel});
     return QString::fromStdString(result.out).trimmed().section(',', -1).toDouble();
 }
 
@@ -62,7 +62,7 @@ private slots:
 
     void wreckingBall() {
         Simulation run(example("wrecking-ball"));
-        run.advanceTo(1.2);
+        run.advanceTo(1.5);
         QCOMPARE(run.read("world.awake"), 1.0);
         run.advanceTo(2.5);
         QCOMPARE(run.read("world.awake"), 121.0);

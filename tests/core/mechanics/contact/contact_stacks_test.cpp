@@ -27,7 +27,8 @@ std::string column(int count, double size = 1, double far = 0) {
 }
 
 std::string pyramid(int rows) {
-    return onFloor(fmt::format(R"({{"id": "b", "type": "pyramid", "rows": {}, "position": [0, {}, 0]}})", rows, rows / 2.0));
+    return onFloor(fmt::format(R"({{"id": "b", "type": "pyramid", "rows": {}, "position": [0, {}, 0]}})",
+                               rows, rows / 2.0));
 }
 
 Scene sleepy(Scene scene) {
@@ -87,7 +88,8 @@ private slots:
     }
 
     void redundantContactsCarryAHeavyLoad() {
-        const auto load = R"(, {"id": "load", "type": "box", "size": [1, 1, 1], "mass": 1e4, "position": [0, 10.5, 0]})";
+        const auto load =
+            R"(, {"id": "load", "type": "box", "size": [1, 1, 1], "mass": 1e4, "position": [0, 10.5, 0]})";
         CHECK_NEAR(endValue(contactScene(pyramid(10) + load, 2), "world.drift"), 0, 1e-6);
     }
 
