@@ -66,6 +66,21 @@ std::vector<Leash> leashesOf(const Model& model) {
     return leashes;
 }
 
+/// A body that is let go on a slack spring falls twice as far as it would hang.
+Region withSag(Region reach, const Model& model) {
+    for (const Spring& spring : model.springs) {
+        for (const auto& [held, holder] : {std::pair(spring.from, spring.to), {spring.to, spring.from}}) {
+            if (held.body != noBody && !model.bodies[held.body].fixed && spring.stiffness > 0 && model.grounds.empty()) {
+                const Body& body = model.bodies[held.body];
+                const double sag = -2 * body.mass * model.environment.gravity.y / spring.stiffness;
+                const double drop = spring.restLength + std::min(sag, 3 * spring.restLength) + body.radius;
+                reach = joined(reach, holder.position(model.start) - Vec3(0, drop, 0));
+            }
+        }
+    }
+    return reach;
+}
+
 /// A swing goes to the bottom and as far up the other side; a throw goes over its top to the floor.
 Region likelyReach(const Stage& stage) {
     const Model& model = *stage.model;
@@ -93,7 +108,7 @@ Region likelyReach(const Stage& stage) {
             reach = joined(joined(reach, Region::around(top, size)), Region::around(end, size));
         }
     }
-    return reach;
+        return withSag(reach, model);
 }
 
 /// Symbols have a size in pixels, and a lone body should not fill the view.

@@ -111,7 +111,7 @@ void drawProducts(Sketch& sketch, const Shot& shot) {
     const Vec3 side = forcePixels / scale;
     sketch.use(Layer::Overlay);
     sketch.polygon(std::array{products.pivot, point, point + side, products.pivot + side},
-                   {.fill = withOpacity(theme.weight, 0.22)});
+                   {.fill = withOpacity(theme.weight, 0.3)});
     if (const auto from = sketch.locate(products.pivot), to = sketch.locate(point); from && to) {
         sketch.arrow(*from, *to, theme.ink, 2.5);
         sketch.text((*from + *to) / 2, shot.lettered ? QStringLiteral("r") : QString(),

@@ -28,6 +28,8 @@ struct Footprint {
     }
 };
 
+Vec3 eyeOf(const Camera& camera) { return camera.ray(camera.viewport().center()).origin; }
+
 Footprint footprintOf(const Solid& solid, const Camera& camera) {
     Footprint footprint;
     if (solid.isBox) {
@@ -41,10 +43,11 @@ Footprint footprintOf(const Solid& solid, const Camera& camera) {
 }
 
 /// Positive if `b` may hide `a`, negative for the opposite, and zero if neither can hide the other.
-int compare(const Solid& a, const Solid& b, const Camera& camera) {
+int compare(const Solid& a, const Solid& b, const Camera& camera, const Vec3& eye) {
     const Vec3 between = b.centre - a.centre;
     const double slack = -0.02 * std::min(a.radius, b.radius); // solvers let things sink in a little
-    double widest = -infinity;
+    const double flat = camera.isPerspective() ? 0 : 1e-9;
+double widest = -infinity;
     int verdict = 0;
     int separated = 0;
     for (const Solid* box : {&a, &b}) {
@@ -52,8 +55,8 @@ int compare(const Solid& a, const Solid& b, const Camera& camera) {
             const Vec3 normal = glm::dot(box->axes[axis], between) < 0 ? -box->axes[axis] : box->axes[axis];
             const double depthOfA = a.reach(normal);
             const double gap = glm::dot(normal, between) - depthOfA - b.reach(normal);
-            const double facing = glm::dot(normal, camera.towardsViewer(a.centre + normal * depthOfA));
-            const int side = int{facing > 1e-9} - int{facing < -1e-9};
+            const double facing = camera.isPerspective() ? glm::dot(normal, eye - a.centre) - depthOfA : glm::dot(normal, camera.back());
+            const int side = int{facing > flat} - int{facing < -flat};
             if (gap >= slack) {
                 if (side == 0 || side == -separated) {
                     return 0;
@@ -86,7 +89,8 @@ std::vector<Indices> findHidden(std::span<const Solid> solids, const Indices& by
         footprints[i] = footprintOf(solids[i], camera);
         rank[byDistance[i]] = i;
     }
-    std::vector<Indices> hidden(solids.size());
+    const Vec3 eye = eyeOf(camera);
+std::vector<Indices> hidden(solids.size());
     for (const std::uint32_t a : tested) {
         const Footprint own = std::exchange(footprints[a], Footprint{});
         for (std::uint32_t b = 0; b < solids.size(); ++b) {
@@ -95,7 +99,7 @@ std::vector<Indices> findHidden(std::span<const Solid> solids, const Indices& by
             }
             const int byRank = rank[b] > rank[a] ? 1 : -1;
             const int order =
-                solids[a].isBox || solids[b].isBox ? compare(solids[a], solids[b], camera) : byRank;
+                solids[a].isBox || solids[b].isBox ? compare(solids[a], solids[b], camera, eye) : byRank;
             if (order != 0) {
                 hidden[order > 0 ? b : a].push_back(order > 0 ? a : b);
             }
@@ -134,7 +138,7 @@ Indices afterHidden(const Indices& byDistance, std::vector<Indices> hidden) {
 } // namespace
 
 Indices depthOrder(std::span<const Solid> solids, const Camera& camera) {
-    const Vec3 eye = camera.ray(camera.viewport().center()).origin;
+    const Vec3 eye = eyeOf(camera);
     std::vector<std::pair<double, std::uint32_t>> keyed(solids.size());
     Indices boxes;
     for (std::uint32_t i = 0; i < solids.size(); ++i) {

@@ -80,12 +80,20 @@ void Renderer::paint(QPainter& painter, const DrawList& list) {
     const bool crowded = pixels && list.marks.size() > fewMarks;
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
+    // Sprites are copied fastest with no scaling at all, so the device's pixel ratio is undone for them.
+    const double ratio = painter.device()->devicePixelRatio();
+    const QTransform logical = painter.worldTransform();
+    bool wasSprite = false;
     for (const Mark& mark : list.marks) {
         const std::span<const QPointF> points = list.pointsOf(mark);
+        const bool isSprite = stamping && mark.figure == Figure::Ball && mark.radius <= largestSprite;
+        if (std::exchange(wasSprite, isSprite) != isSprite && ratio != 1) {
+            painter.setWorldTransform(isSprite ? QTransform::fromScale(1 / ratio, 1 / ratio) * logical : logical);
+        }
         switch (mark.figure) {
         case Figure::Ball:
-            if (stamping && mark.radius <= largestSprite) {
-                stamp(painter, points.front(), mark.radius, mark.ink.fill);
+            if (isSprite) {
+stamp(painter, points.front() * ratio, mark.radius * ratio, mark.ink.fill);
             } else {
                 shadeBall(painter, points.front(), mark.radius, mark.ink.fill);
             }
@@ -118,28 +126,22 @@ void Renderer::paint(QPainter& painter, const DrawList& list) {
 }
 
 void Renderer::stamp(QPainter& painter, const QPointF& centre, double radius, QRgb colour) {
-    const double ratio = painter.device()->devicePixelRatio();
-    const double fineness = radius * ratio < 8 ? 4 : 2;
-    const auto quarters = static_cast<std::uint64_t>(std::round(radius * ratio * fineness) * 4 / fineness);
-    const auto percent = static_cast<std::uint64_t>(ratio * 100);
+    const double fineness = radius < 8 ? 4 : 2;
+    const auto quarters = static_cast<std::uint64_t>(std::round(radius * fineness) * 4 / fineness);
     if (sprites_.size() > mostSprites) {
         sprites_.clear();
     }
-    QImage& sprite = sprites_[percent << 48U | quarters << 32U | colour];
+    QImage& sprite = sprites_[quarters << 32U | colour];
+    const double size = static_cast<double>(quarters) / 4;
+    const int half = static_cast<int>(std::ceil(size));
     if (sprite.isNull()) {
-        const double size = static_cast<double>(quarters) / 4;
-        const int side = 2 * static_cast<int>(std::ceil(size));
-        sprite = QImage(side, side, QImage::Format_ARGB32_Premultiplied);
+        sprite = QImage(2 * half, 2 * half, QImage::Format_ARGB32_Premultiplied);
         sprite.fill(Qt::transparent);
-        sprite.setDevicePixelRatio(ratio);
         QPainter shader(&sprite);
         shader.setRenderHint(QPainter::Antialiasing);
-        shadeBall(shader, QPointF(side, side) / (2 * ratio), size / ratio, colour);
+        shadeBall(shader, QPointF(half, half), size, colour);
     }
-    const double half = sprite.width() / 2.0;
-    painter.drawImage(QPointF(std::round(centre.x() * ratio) - half, std::round(centre.y() * ratio) - half) /
-                          ratio,
-                      sprite);
+    painter.drawImage(centre.toPoint() - QPoint(half, half), sprite);
 }
 
 void Renderer::paintIcon(QPainter& painter, const DrawList& list, const Mark& mark) {

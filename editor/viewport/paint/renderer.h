@@ -25,6 +25,7 @@ public:
     void paint(QPainter& painter, const DrawList& list);
 
 private:
+    /// In the device's own pixels.
     void stamp(QPainter& painter, const QPointF& centre, double radius, QRgb colour);
     void paintIcon(QPainter& painter, const DrawList& list, const Mark& mark);
 

@@ -198,7 +198,7 @@ private slots:
     }
 
     void theGatesWorkIsItsKineticEnergyAndItsTorqueTurnsIt() {
-        constexpr double inertia = 20 * (1.2 * 1.2 / 3 + 0.04 * 0.04 / 12);
+        constexpr double inertia = 20 * (1.2 * 1.2 / 3 + 0.06 * 0.06 / 12);
         double most = 0;
         for (int tenth = 1; tenth <= 30; ++tenth) {
             Moment moment(test::example("work-and-torque"), tenth / 10.0);
@@ -243,6 +243,17 @@ private slots:
         const QColor ghost = image.pixelColor(rig.pixel({2, 0.1, 0}));
         QVERIFY(first.blue() > first.red() + 80);
         QVERIFY(ghost.red() > ghost.blue() + 50);
+    }
+
+    void aLaneThatDivergesSaysSoInItsPane() {
+        Rig rig(test::sceneOf(R"({"id": "bob", "type": "particle", "position": [0, -1]},
+            {"id": "coil", "type": "spring", "from": "bob", "to_anchor": [0, 0], "stiffness": 20})",
+                              R"("lanes": [{"name": "soft"}, {"name": "stiff", "set": {"solver.integrator": "euler", "coil.stiffness": 1e6}}])"));
+        const QPoint belowName(rig.view.width() / 2 + 11, 45);
+        const QRgb before = rig.view.image().pixel(belowName);
+        QVERIFY(rig.runTo(5));
+        QVERIFY(!rig.playback.lanes()[1].error.empty());
+        QVERIFY(qBlue(rig.view.image().pixel(belowName)) < qBlue(before) - 20);
     }
 
     void theMouseMovesTheCameraAndTheViewIsSaved() {
