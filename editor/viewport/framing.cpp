@@ -70,7 +70,8 @@ std::vector<Leash> leashesOf(const Model& model) {
 Region withSag(Region reach, const Model& model) {
     for (const Spring& spring : model.springs) {
         for (const auto& [held, holder] : {std::pair(spring.from, spring.to), {spring.to, spring.from}}) {
-            if (held.body != noBody && !model.bodies[held.body].fixed && spring.stiffness > 0 && model.grounds.empty()) {
+            if (held.body != noBody && !model.bodies[held.body].fixed && spring.stiffness > 0 &&
+                model.grounds.empty()) {
                 const Body& body = model.bodies[held.body];
                 const double sag = -2 * body.mass * model.environment.gravity.y / spring.stiffness;
                 const double drop = spring.restLength + std::min(sag, 3 * spring.restLength) + body.radius;
@@ -108,7 +109,7 @@ Region likelyReach(const Stage& stage) {
             reach = joined(joined(reach, Region::around(top, size)), Region::around(end, size));
         }
     }
-        return withSag(reach, model);
+    return withSag(reach, model);
 }
 
 /// Symbols have a size in pixels, and a lone body should not fill the view.

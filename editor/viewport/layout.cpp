@@ -38,7 +38,7 @@ void layOutDiagram(std::array<std::vector<ObjectIndex>, 3> rows, const Region& o
     Vec3 middle =
         alone ? Vec3(0) : occupied.centre() + down * (Solid::box(occupied).reach(down) + 0.7 * pitch);
     middle.y = inPlan && !alone ? occupied.min.y : middle.y;
-for (const std::vector<ObjectIndex>& row : rows) {
+    for (const std::vector<ObjectIndex>& row : rows) {
         const auto perLine = std::max<std::size_t>(6, static_cast<std::size_t>(std::sqrt(2 * row.size())));
         for (std::size_t first = 0; first < row.size(); first += perLine) {
             const std::size_t count = std::min(perLine, row.size() - first);

@@ -303,7 +303,10 @@ bool SceneView::event(QEvent* event) {
     case QEvent::Paint:
         state.paint();
         return true;
-    case QEvent::Resize:
+    case QEvent::Show: // nobody was listening when the first tool was chosen
+ emit hintChanged(state.hint);
+ return QWidget::event(event);
+ case QEvent::Resize:
         state.shortcut.move((width() - state.shortcut.width()) / 2, 8);
         return QWidget::event(event);
     case QEvent::MouseButtonPress:

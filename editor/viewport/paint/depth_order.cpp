@@ -47,7 +47,7 @@ int compare(const Solid& a, const Solid& b, const Camera& camera, const Vec3& ey
     const Vec3 between = b.centre - a.centre;
     const double slack = -0.02 * std::min(a.radius, b.radius); // solvers let things sink in a little
     const double flat = camera.isPerspective() ? 0 : 1e-9;
-double widest = -infinity;
+    double widest = -infinity;
     int verdict = 0;
     int separated = 0;
     for (const Solid* box : {&a, &b}) {
@@ -55,7 +55,8 @@ double widest = -infinity;
             const Vec3 normal = glm::dot(box->axes[axis], between) < 0 ? -box->axes[axis] : box->axes[axis];
             const double depthOfA = a.reach(normal);
             const double gap = glm::dot(normal, between) - depthOfA - b.reach(normal);
-            const double facing = camera.isPerspective() ? glm::dot(normal, eye - a.centre) - depthOfA : glm::dot(normal, camera.back());
+            const double facing = camera.isPerspective() ? glm::dot(normal, eye - a.centre) - depthOfA
+                                                         : glm::dot(normal, camera.back());
             const int side = int{facing > flat} - int{facing < -flat};
             if (gap >= slack) {
                 if (side == 0 || side == -separated) {
@@ -90,7 +91,7 @@ std::vector<Indices> findHidden(std::span<const Solid> solids, const Indices& by
         rank[byDistance[i]] = i;
     }
     const Vec3 eye = eyeOf(camera);
-std::vector<Indices> hidden(solids.size());
+    std::vector<Indices> hidden(solids.size());
     for (const std::uint32_t a : tested) {
         const Footprint own = std::exchange(footprints[a], Footprint{});
         for (std::uint32_t b = 0; b < solids.size(); ++b) {

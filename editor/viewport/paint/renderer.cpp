@@ -88,12 +88,13 @@ void Renderer::paint(QPainter& painter, const DrawList& list) {
         const std::span<const QPointF> points = list.pointsOf(mark);
         const bool isSprite = stamping && mark.figure == Figure::Ball && mark.radius <= largestSprite;
         if (std::exchange(wasSprite, isSprite) != isSprite && ratio != 1) {
-            painter.setWorldTransform(isSprite ? QTransform::fromScale(1 / ratio, 1 / ratio) * logical : logical);
+            painter.setWorldTransform(isSprite ? QTransform::fromScale(1 / ratio, 1 / ratio) * logical
+                                               : logical);
         }
         switch (mark.figure) {
         case Figure::Ball:
             if (isSprite) {
-stamp(painter, points.front() * ratio, mark.radius * ratio, mark.ink.fill);
+                stamp(painter, points.front() * ratio, mark.radius * ratio, mark.ink.fill);
             } else {
                 shadeBall(painter, points.front(), mark.radius, mark.ink.fill);
             }

@@ -1,3 +1,4 @@
+#include "editor/tools/tool.h"
 #include "tests/editor/viewport/rig.h"
 
 #include <QRandomGenerator>
@@ -171,6 +172,24 @@ private slots:
         QVERIFY(shown.y < 1.5);
         rig.drag(shown, Vec3(-3, 1, 0));
         QCOMPARE(rig["ball"].vector("position"), Vec3(-3, 1, 0));
+    }
+
+    void theRulerAndTheProtractorMeasure() {
+        Document document(yard());
+        const Engines engines;
+        Playback playback(document, engines);
+        Canvas canvas(document, playback);
+        const auto reading = [&](const char* name, const Vec3& from, const Vec3& to) {
+            const std::unique_ptr<Tool> tool = makeTool(name, canvas);
+            const QPointF start = canvas.camera().toScreen(from);
+            tool->press({.start = start, .at = start});
+            tool->drag({.start = start, .at = canvas.camera().toScreen(to), .dragged = true});
+            Sketch sketch(canvas.camera());
+            tool->decorate(sketch);
+            return std::move(sketch).finish().texts.front();
+        };
+        QCOMPARE(reading("ruler", {-2.1, 2.45, 0}, {1, -1.5, 0}), "5 m");
+        QCOMPARE(reading("protractor", {-3, 1, 0}, {-0.5, 3.5, 0}), "45.0°");
     }
 
     void aGasThatDoesNotFitCanStillBeClicked() {

@@ -246,9 +246,10 @@ private slots:
     }
 
     void aLaneThatDivergesSaysSoInItsPane() {
-        Rig rig(test::sceneOf(R"({"id": "bob", "type": "particle", "position": [0, -1]},
+        Rig rig(test::sceneOf(
+            R"({"id": "bob", "type": "particle", "position": [0, -1]},
             {"id": "coil", "type": "spring", "from": "bob", "to_anchor": [0, 0], "stiffness": 20})",
-                              R"("lanes": [{"name": "soft"}, {"name": "stiff", "set": {"solver.integrator": "euler", "coil.stiffness": 1e6}}])"));
+            R"("lanes": [{"name": "soft"}, {"name": "stiff", "set": {"solver.integrator": "euler", "coil.stiffness": 1e6}}])"));
         const QPoint belowName(rig.view.width() / 2 + 11, 45);
         const QRgb before = rig.view.image().pixel(belowName);
         QVERIFY(rig.runTo(5));
