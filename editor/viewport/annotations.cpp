@@ -14,7 +14,8 @@ constexpr qsizetype longestError = 400;
 double paintChip(QPainter& painter, const QRectF& room, const QString& text, QRgb ink, QRgb backing,
                  double indent) {
     constexpr int flags = Qt::AlignLeft | Qt::AlignTop | Qt::TextWordWrap;
-    const QRectF written = QFontMetricsF(painter.font()).boundingRect(room.adjusted(indent, 3, -8, 0), flags, text);
+    const QRectF written =
+        QFontMetricsF(painter.font()).boundingRect(room.adjusted(indent, 3, -8, 0), flags, text);
     const QRectF chip = written.adjusted(-indent, -3, 8, 3);
     painter.setPen(Qt::NoPen);
     painter.setBrush(QColor::fromRgba(backing));

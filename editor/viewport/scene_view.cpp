@@ -145,6 +145,9 @@ void SceneView::State::cancel() {
 bool SceneView::State::key(const QKeyEvent& event) {
     static const std::map<int, QPointF> arrows{
         {Qt::Key_Left, {-1, 0}}, {Qt::Key_Right, {1, 0}}, {Qt::Key_Up, {0, -1}}, {Qt::Key_Down, {0, 1}}};
+    if (gesture != Gesture::None && event.key() != Qt::Key_Escape) {
+        return false;
+    }
     if (event.key() == Qt::Key_Escape) {
         if (gesture != Gesture::None) {
             cancel();
@@ -153,8 +156,6 @@ bool SceneView::State::key(const QKeyEvent& event) {
         } else {
             canvas.document().select({});
         }
-    } else if (gesture != Gesture::None) {
-        return false;
     } else if (const auto arrow = arrows.find(event.key()); arrow != arrows.end()) {
         const QPointF steps = arrow->second * (event.modifiers().testFlag(Qt::ShiftModifier) ? 10 : 1);
         if (!tool->nudge(steps)) {
@@ -304,9 +305,9 @@ bool SceneView::event(QEvent* event) {
         state.paint();
         return true;
     case QEvent::Show: // nobody was listening when the first tool was chosen
- emit hintChanged(state.hint);
- return QWidget::event(event);
- case QEvent::Resize:
+        emit hintChanged(state.hint);
+        return QWidget::event(event);
+    case QEvent::Resize:
         state.shortcut.move((width() - state.shortcut.width()) / 2, 8);
         return QWidget::event(event);
     case QEvent::MouseButtonPress:

@@ -94,8 +94,7 @@ void placeLink(std::string_view type, Scene& scene, const Placement& at) {
     if (!(length > 0)) {
         refuse(Placement::tr("Drag to another body, or to a point away from this one."));
     }
-    Object& link =
-        append(scene, type, {{"from", from.id}, {"from_anchor", from.anchor}});
+    Object& link = append(scene, type, {{"from", from.id}, {"from_anchor", from.anchor}});
     if (to.id.empty() || to.anchor != Vec3(0)) {
         link.set("to_anchor", to.anchor);
     }

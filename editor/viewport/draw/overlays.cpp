@@ -26,7 +26,9 @@ void drawArrow(Sketch& sketch, const Shot& shot, const Vec3& from, const Vec3& v
     const std::optional<QPointF> tip =
         drawVector(sketch, from, pixels, shot.tint != 0 ? shot.tint : colour, count > 100 ? 1 : 2);
     if (tip && count <= mostNumbered && shot.lettered && shot.tint == 0) {
-        const bool onLeft = dimension == dim::speed; // in a fall, velocity and force end at one point
+        // Beyond the tip. In a fall, velocity and force may end at one point, and then take a side each.
+        const double run = tip->x() - sketch.camera().toScreen(from).x();
+        const bool onLeft = std::abs(run) > 4 ? run < 0 : dimension == dim::speed;
         sketch.text(*tip + QPointF(onLeft ? -8 : 8, 0), quantityText(size, dimension),
                     shot.caption(onLeft ? Qt::AlignRight : Qt::AlignLeft, colour));
     }

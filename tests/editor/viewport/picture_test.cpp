@@ -153,7 +153,12 @@ private slots:
                 return picture.camera().viewport().contains(picture.camera().toScreen(point));
             };
             const auto seen = std::ranges::count_if(stage->model->start, inView, &BodyState::position);
-            QVERIFY2(2 * seen >= std::ssize(stage->model->start), entry.path().c_str());
+            // A scene that frames itself may let things come in from outside.
+            const Record view = scene.settings.record("view");
+            const bool framesItself =
+                view.has("width") || view.has("height") || view.has("centre") || view.has("follow");
+            QVERIFY2(seen == std::ssize(stage->model->start) || (framesItself && seen > 0),
+                     entry.path().c_str());
             ++examples;
         }
         QVERIFY(examples >= 10);
