@@ -63,6 +63,13 @@ double takeSign(std::string_view& text) {
     return 1;
 }
 
+/// Unlike the rest of "20260101T1200", or of a line that is cut at the wrong separator.
+bool mayBeUnit(std::string_view text) {
+    return text.size() <= longestUnit && (isLetter(text.front()) || text.front() == '%') &&
+           text.find_first_of(" \t_,;|:.") == std::string_view::npos &&
+           std::ranges::count_if(text, isDigit) <= 1;
+}
+
 std::size_t exponentLength(std::string_view text) {
     if (!text.starts_with('e') && !text.starts_with('E')) {
         return 0;
@@ -95,9 +102,7 @@ std::optional<WrittenNumber> parseNumber(std::string_view cell) {
     rest = trimmed(trimmed(rest).substr(digits.size()));
     const std::string_view exponent = rest.substr(0, exponentLength(rest));
     const std::string_view unit = trimmed(rest.substr(exponent.size()));
-    if (!unit.empty() &&
-        (unit.size() > longestUnit || unit.find_first_of(" \t_,;|:.") != std::string_view::npos ||
-         (!isLetter(unit.front()) && unit.front() != '%'))) {
+    if (!unit.empty() && !mayBeUnit(unit)) {
         return std::nullopt;
     }
     const auto read = [&](char mark) {

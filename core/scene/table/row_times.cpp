@@ -78,7 +78,7 @@ std::vector<double> timesOfNumbers(const Table& table, std::size_t column, std::
 
 Stamp stampIn(const Table& table, std::size_t row, std::size_t column) {
     const std::string_view cell = table.cell(row, column);
-    const auto stamp = std::ranges::all_of(cell, isDigit) ? parseCompactStamp(cell) : parseStamp(cell);
+    const auto stamp = parseNumber(cell) ? parseCompactStamp(cell) : parseStamp(cell);
     if (!stamp) {
         refuseTime(table, row, column);
     }

@@ -1,10 +1,12 @@
 #include "core/scene/table/stamp.h"
 
 #include "core/scene/table/calendar.h"
+#include "core/scene/table/cell.h"
 #include "core/scene/table/words.h"
 
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <string>
 #include <utility>
 
@@ -214,10 +216,15 @@ std::optional<Stamp> parseStamp(std::string_view cell) {
 }
 
 std::optional<Stamp> parseCompactStamp(std::string_view cell) {
-    if (cell.size() < 8 || cell.size() > 14 || cell.size() % 2 != 0 || !std::ranges::all_of(cell, isDigit)) {
+    // A spreadsheet takes it for a number, and may have given it decimals or groups of thousands.
+    const auto number = parseNumber(cell);
+    const double value = number ? number->withPoint.value_or(number->withComma.value_or(0)) : 0;
+    const std::string digits =
+        value >= 1e7 && value < 1e14 && value == std::floor(value) ? std::to_string(std::llround(value)) : "";
+    if (digits.empty() || digits.size() % 2 != 0) {
         return std::nullopt;
     }
-    const auto stamp = parseStamp(std::string(cell.substr(0, 8)) + " " + std::string(cell.substr(8)));
+    const auto stamp = parseStamp(digits.substr(0, 8) + " " + digits.substr(8));
     return stamp && stamp->year >= 1850 && stamp->year < 2150 && dayExists(*stamp) ? stamp : std::nullopt;
 }
 

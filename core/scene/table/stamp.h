@@ -23,7 +23,7 @@ struct Stamp {
 
 /// ISO 8601, and the spellings of spreadsheets and loggers. Whether the day exists is not checked.
 std::optional<Stamp> parseStamp(std::string_view cell);
-/// Digits alone, from YYYYMMDD to YYYYMMDDhhmmss, where they make a date from 1850 to 2149.
+/// A number, from YYYYMMDD to YYYYMMDDhhmmss, where they make a date from 1850 to 2149.
 std::optional<Stamp> parseCompactStamp(std::string_view cell);
 
 } // namespace joule::table

@@ -43,6 +43,9 @@ const std::vector<Sample> sameReadings{
      "日時,temperature\n2026年2月3日 0:00,1.5\n2026年2月3日 1:00,2.5\n2026年2月3日 2:00,-0.5\n"},
     {"weekday", "when;temperature\nTue, Feb 3, 2026 1:00 am;1.5\nTue, Feb 3, 2026 2:00 am;2.5\nTue, Feb 3, "
                 "2026 3:00 am;-0.5\n"},
+    {"basic ISO", "time,temperature\n20261224T2300Z,1.5\n20261225T0000Z,2.5\n20261225T0100Z,-0.5\n"},
+    {"compact dates as decimals",
+     "date,temperature\n2026122423.0,1.5\n2026122500.0,2.5\n2.026122501E+09,-0.5\n"},
     {"serial dates", "Date,temperature\n46380,1.5\n46380.041667,2.5\n46380.083333,-0.5\n"},
     {"epoch milliseconds", "ts,temperature\n1798070400000,1.5\n1798074000000,2.5\n1798077600000,-0.5\n"},
     {"epoch seconds", "timestamp,temperature\n1798070400,1.5\n1798074000,2.5\n1798077600,-0.5\n"},
