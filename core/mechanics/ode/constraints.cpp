@@ -99,6 +99,28 @@ void Constraints::engage(double time) {
     }
 }
 
+bool Constraints::canLetGo() const {
+    for (std::size_t i = 0; canSwitch_ && i < modes_.size(); ++i) {
+        if (kindOf(i) != Kind::Rigid && modes_[i] == Mode::Held) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void Constraints::letGo() {
+    for (std::size_t i = 0; i < modes_.size(); ++i) {
+        if (modes_[i] != Mode::Held || bears_[i] || solver_.rows()[i].mobility() == 0) {
+            continue;
+        }
+        if (kindOf(i) == Kind::Stop) {
+            modes_[i] = Mode::Slack;
+        } else if (kindOf(i) == Kind::Motor) {
+            modes_[i] = solver_.multiplier(i) > 0 ? Mode::Forward : Mode::Backward;
+        }
+    }
+}
+
 void Constraints::listMargins(double time, std::span<const BodyState> states,
                               std::span<const BodyState> motion, std::vector<Margin>& margins) {
     margins.clear();

@@ -30,6 +30,10 @@ public:
     void aimMotors(double time, double step);
     /// Decides from the world's states which ropes, limits and motors hold in the coming step.
     void engage(double time);
+    /// Whether any of those is engaged.
+    bool canLetGo() const;
+    /// Disengages those that bore nothing in the last `addReactions`, so that their return is looked for.
+    void letGo();
     /// One for each row that does not hold, with rates taken from `motion`.
     void listMargins(double time, std::span<const BodyState> states, std::span<const BodyState> motion,
                      std::vector<Margin>& margins);

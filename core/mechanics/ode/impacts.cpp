@@ -160,8 +160,7 @@ bool Impacts::strikeOnce() {
 }
 
 void Impacts::refuseLastingContact(double time) {
-    system_.rebase();
-    system_.constraints().engage(time);
+    system_.begin(time);
     hop_.assign(system_.layout().size(), Vec3(0));
     rate_.resize(hop_.size());
     system_.derive(time, hop_, rate_);

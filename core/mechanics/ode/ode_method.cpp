@@ -63,8 +63,7 @@ public:
         for (std::int64_t i = 0; i < parts && !system_.layout().bodies.empty(); ++i) {
             const double start = static_cast<double>(i) * part;
             for (double done = 0; done < part;) {
-                system_.rebase();
-                system_.constraints().engage(time + start + done);
+                system_.begin(time + start + done);
                 const double left = part - done;
                 const Stepper::Step taken = stepper_.take(time + start + done, std::min(left, longestStep()));
                 done = taken.length == left ? part : done + taken.length;
@@ -165,8 +164,7 @@ private:
         if (!hasBegun_) {
             constraints.aimMotors(time_, 0);
         }
-        system_.rebase();
-        constraints.engage(time_);
+        system_.begin(time_);
         Change rate = system_.zero();
         system_.derive(time_, system_.zero(), rate);
         const Layout& layout = system_.layout();

@@ -27,14 +27,18 @@ Layout layoutOf(const Model& model) {
 
 System::System(World& world)
     : world_(world), layout_(layoutOf(world.model)), constraints_(world), spinMomenta_(layout_.turners),
-      dropped_(layout_.bodies.size(), Vec3(0)), trial_(world.states), loads_(trial_.size()), rate_(zero()) {
-    rebase();
-}
+      dropped_(layout_.bodies.size(), Vec3(0)), trial_(world.states), loads_(trial_.size()), rate_(zero()) {}
 
-void System::rebase() {
+void System::begin(double time) {
     for (std::size_t i = 0; i < layout_.turners; ++i) {
         const BodyIndex body = layout_.bodies[i];
         spinMomenta_[i] = spinMomentum(world_.model.bodies[body], world_.states[body]);
+    }
+    constraints_.engage(time);
+    if (constraints_.canLetGo()) {
+        before_.assign(layout_.size(), Vec3(0));
+        derive(time, before_, rate_);
+        constraints_.letGo();
     }
 }
 
@@ -151,7 +155,7 @@ void System::finish(double time, const Change& y, std::vector<BodyState>& states
     if (!constraints_.any()) {
         return;
     }
-    if (constraints_.canSwitch()) {
+    if (constraints_.canLetGo()) {
         derive(time, y, rate_); // finds out which rows still bear
     }
     if (const std::optional<ObjectIndex> broken = constraints_.projectPositions(states)) {

@@ -38,8 +38,8 @@ public:
     const Layout& layout() const { return layout_; }
     Change zero() const { return {layout_.size(), Vec3(0)}; }
 
-    /// Takes the world's states as the origin of changes.
-    void rebase();
+    /// Takes the world's states as the origin of changes, and decides which constraints hold.
+    void begin(double time);
     void derive(double time, const Change& y, Change& rate);
     /// Only the coordinates' part of `derive`, which needs no forces.
     void deriveCoordinates(const Change& y, Change& rate) const;
