@@ -196,7 +196,12 @@ void Impacts::resolve(double time, std::span<const Pair> pairs) {
             throw Handover(time, colliders_.describe(pushes_.front().touch->pair, "is wedged against"));
         }
     }
-    if (!touches_.empty()) {
+    if (Constraints& constraints = system_.constraints(); constraints.canSwitch()) {
+// A stop that counts as still has to be so, or it would creep open through a whole step.
+constraints.engage(time);
+constraints.projectVelocities(time, world_.states);
+}
+if (!touches_.empty()) {
         refuseLastingContact(time);
     }
 }

@@ -105,7 +105,7 @@ private slots:
     void ropesInARowDoNotChatterForEver() {
         const Scene scene = sceneOf(R"({"id": "c", "type": "chain", "link": "rope", "count": 20})",
                                     R"("duration": 3, "solver": {"method": "ode"})");
-        CHECK_NEAR(endValue(scene, "energy.error"), 0, 1e-6);
+        CHECK_NEAR(endValue(scene, "energy.error"), 0, 1e-8);
     }
 
     void redundantRopesShareTheLoad() {
