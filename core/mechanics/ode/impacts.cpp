@@ -197,11 +197,11 @@ void Impacts::resolve(double time, std::span<const Pair> pairs) {
         }
     }
     if (Constraints& constraints = system_.constraints(); constraints.canSwitch()) {
-// A stop that counts as still has to be so, or it would creep open through a whole step.
-constraints.engage(time);
-constraints.projectVelocities(time, world_.states);
-}
-if (!touches_.empty()) {
+        // A stop that counts as still has to be so, or it would creep open through a whole step.
+        constraints.engage(time);
+        constraints.projectVelocities(time, world_.states);
+    }
+    if (!touches_.empty()) {
         refuseLastingContact(time);
     }
 }
