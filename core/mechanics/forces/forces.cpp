@@ -31,6 +31,23 @@ void addSpring(const Model& model, const Spring& spring, std::span<const BodySta
     }
 }
 
+/// The same for the springs of a cloth, which are many and turn nothing.
+void addCentralSpring(const Spring& spring, std::span<const BodyState> states, std::span<Load> loads) {
+    const BodyState& from = states[spring.from.body];
+    const BodyState& to = states[spring.to.body];
+    const Vec3 offset = to.position - from.position;
+    const double length = glm::length(offset);
+    const double inverse = length > 0 ? 1 / length : 0;
+    const double rate = glm::dot(to.velocity - from.velocity, offset) * inverse;
+    const Vec3 force =
+        offset * ((spring.stiffness * (length - spring.restLength) + spring.damping * rate) * inverse);
+    const double heat = spring.damping * square(rate) / 2;
+    loads[spring.from.body].force += force;
+    loads[spring.from.body].dissipated += heat;
+    loads[spring.to.body].force -= force;
+    loads[spring.to.body].dissipated += heat;
+}
+
 void addDrive(const Drive& drive, double magnitude, std::span<const BodyState> states, Load& load) {
     const BodyState& state = states[drive.at.body];
     const Vec3 effort =
@@ -70,6 +87,9 @@ struct Forces::State {
     /// A signal for each drive, and for each joint that has a motor.
     std::vector<const Signal*> magnitudes{};
     std::vector<const Signal*> motorSpeeds{};
+    /// Springs between the centres of two moving bodies, and the rest.
+    std::vector<const Spring*> centralSprings{};
+    std::vector<const Spring*> otherSprings{};
     /// The moving bodies that feel drag or buoyancy.
     std::vector<BodyIndex> dragged{};
     std::optional<Pull> pull{};
@@ -89,6 +109,13 @@ Forces::Forces(const Model& model, Inputs& inputs)
     for (const Joint& joint : model.joints) {
         state_->motorSpeeds.push_back(joint.motorTorque > 0 ? &inputs.of(objects[joint.object], "motor_speed")
                                                             : nullptr);
+    }
+    const auto isCentral = [&](const Anchor& end) {
+        return canMove(model, end.body) && end.point == Vec3(0);
+    };
+    for (const Spring& spring : model.springs) {
+        (isCentral(spring.from) && isCentral(spring.to) ? state_->centralSprings : state_->otherSprings)
+            .push_back(&spring);
     }
     const bool hasMedium = model.environment.air || !model.fluids.empty();
     for (BodyIndex i = 0; i < model.bodies.size(); ++i) {
@@ -119,8 +146,11 @@ void Forces::evaluate(double time, std::span<const BodyState> states, std::span<
         }
     }
     if (withSprings) {
-        for (const Spring& spring : model.springs) {
-            addSpring(model, spring, states, loads);
+        for (const Spring* spring : s.centralSprings) {
+            addCentralSpring(*spring, states, loads);
+        }
+        for (const Spring* spring : s.otherSprings) {
+            addSpring(model, *spring, states, loads);
         }
     }
     for (const BodyIndex i : s.dragged) {

@@ -43,6 +43,9 @@ double Constraints::skin(std::size_t row, std::span<const BodyState> states) con
             distance += glm::length(at.position);
         } else if (anchor.body != noBody) {
             size += glm::length(states[anchor.body].angularVelocity) * dt_;
+            // Projection turns the rounding of a position into one of the angle.
+            const double lever = std::max(glm::length(at.arm), world_.model.bodies[anchor.body].radius);
+            distance += lever > 0 ? 4 * glm::length(at.position) / lever : 0;
         }
     }
     size += row < world_.model.tethers.size() ? world_.model.tethers[row].length : 0;

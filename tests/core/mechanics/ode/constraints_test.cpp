@@ -158,6 +158,16 @@ private slots:
         CHECK_NEAR(largest(weak, "energy.error"), 0, 1e-7);
     }
 
+    void brakedHingeAtItsLimitStaysQuietFarFromTheOrigin() {
+        const Scene scene = sceneOf(
+            R"({"id": "a", "type": "ball", "radius": 0.2, "position": [1e4, 0], "velocity": [-2, 2.5], "angular_velocity": [0, 0, -2]},
+            {"id": "b", "type": "ball", "radius": 0.3, "position": [10001.2, 0.1], "velocity": [1, -1.6], "angular_velocity": [0, 0, -4]},
+            {"id": "h", "type": "hinge", "from": "b", "to": "a", "position": [10001.7, 0.7], "limits": [-0.02, 0], "motor_torque": 200})",
+            R"("solver": {"method": "ode"}, "world": {"planar": true, "gravity": [0, 0]})");
+        CHECK_NEAR(endValue(scene, "h.rate"), 0, 1e-9);
+        CHECK_NEAR(endValue(scene, "energy.error"), 0, 1e-8);
+    }
+
     void topKeepsWhatItShould() {
         const Scene scene =
             sceneOf(R"({"id": "b", "type": "box", "size": [0.4, 0.1, 0.3], "position": [0, 0.3, 0],
