@@ -81,16 +81,26 @@ Column splitAtLastWord(std::string_view title) {
     return {.name = std::string(title)};
 }
 
+/// 0 unless the text ends in brackets, which may hold further ones: "U (W/(m²·K))".
+std::size_t openingOfLastBracket(std::string_view text) {
+    int depth = 0;
+    for (std::size_t i = text.size(); i-- > 0;) {
+        depth += (text[i] == ')' || text[i] == ']' ? 1 : 0) - (text[i] == '(' || text[i] == '[' ? 1 : 0);
+        if (depth <= 0) {
+            return i + 1 < text.size() ? i : 0;
+        }
+    }
+    return 0;
+}
+
 } // namespace
 
 Column parseTitle(std::string_view title) {
     const std::string plain = plainForms(title.substr(0, longestTitle));
     const std::string_view text = trimmed(plain);
-    const std::size_t open = text.ends_with(')')   ? text.rfind('(')
-                             : text.ends_with(']') ? text.rfind('[')
-                                                   : 0;
+    const std::size_t open = openingOfLastBracket(text);
     Column column;
-    if (open == 0 || open == std::string_view::npos) {
+    if (open == 0) {
         column = splitAtLastWord(text);
     } else if (isAmong(lowerCase(text), {"g(h)", "gb(n)", "gd(h)", "ir(h)"})) {
         column = {.name = std::string(text), .unit = "W/m²"}; // PVGIS: the h is for horizontal, not for hours

@@ -262,6 +262,12 @@ private slots:
         QCOMPARE(table.line(2), 4);
     }
 
+    void aUnitMayHoldBrackets() {
+        const Column column = table::parseTitle("u_value (W/(m²·K))");
+        QCOMPARE(column.name, "u_value");
+        QCOMPARE(column.unit, "W/(m²·K)");
+    }
+
     void weatherRunsFromMidnightInRowOrder() {
         const std::string text =
             epwOf({"2008,2,28,23,60,?,1.5", "2008,2,28,24,60,?,99.9", "1999,3,1,1,60,?,-0.5"});
