@@ -2,13 +2,12 @@
 
 #include "plugins/bullet/settings.h"
 
+#include <BulletDynamics/MLCPSolvers/btMLCPSolverInterface.h>
 #include <btBulletDynamicsCommon.h>
 
 #include <array>
 #include <deque>
 #include <map>
-
-class btMLCPSolverInterface;
 
 namespace joule::bullet {
 

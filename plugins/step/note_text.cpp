@@ -31,7 +31,7 @@ QString withoutEntities(const QString& text) {
 /// Markdown's marks must touch the words, so spaces stay outside them.
 QString styled(const QString& html, const QString& mark) {
     static const QRegularExpression special(R"(([\\`*_\[\]<>#|~&]))");
-    const QString text = withoutEntities(html).replace(special, R"(\\1)");
+    QString text = withoutEntities(html).replace(special, R"(\\1)");
     const QString words = text.trimmed();
     if (words.isEmpty()) {
         return text;

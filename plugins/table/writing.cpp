@@ -44,7 +44,7 @@ private:
             }
         } else {
             const std::string_view unit = property.kind == Kind::Rotation ? "" : property.dimension.unit;
-            cellUnder(unit.empty() ? path : path + " (" + std::string(unit) + ")") = cellOf(value);
+            cellUnder(unit.empty() ? path : path + " [" + std::string(unit) + "]") = cellOf(value);
         }
     }
 
