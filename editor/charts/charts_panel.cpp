@@ -12,6 +12,7 @@
 #include "editor/viewport/icons.h"
 
 #include <QElapsedTimer>
+#include <QEvent>
 #include <QGridLayout>
 #include <QLabel>
 #include <QMenu>

@@ -99,7 +99,7 @@ private slots:
     }
 
     void binsHoldEveryValue() {
-        std::mt19937 random(1);
+        std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a test has to repeat
         for (const double spread : {0.0, 1e-9, 0.3, 8.0}) {
             std::vector<double> values(500);
             std::ranges::generate(values,
@@ -113,7 +113,7 @@ private slots:
     }
 
     void fitsRecoverWhatMadeTheData() {
-        std::mt19937 random(2);
+        std::mt19937 random(2); // NOLINT(bugprone-random-generator-seed): a test has to repeat
         std::vector<double> values(20'000);
         std::ranges::generate(values,
                               [&] { return std::lognormal_distribution(std::log(5.0), 0.4)(random); });
