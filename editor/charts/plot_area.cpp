@@ -65,25 +65,30 @@ public:
         chart_->layout()->activate();
     }
 
-    /// Lines that lie on top of each other take turns, and so make one line striped in all their colours.
-    void add(const Curve& curve, double linesBelow, double linesAbove) {
+    void add(const Curve& curve) {
         if (curve.style == CurveStyle::Bars || curve.style == CurveStyle::Band) {
             addArea(curve);
         }
         if (curve.style == CurveStyle::Line || curve.style == CurveStyle::LinePoints) {
-            QPen pen = theme_.pen(curve);
-            if (linesBelow > 0) {
-                constexpr double stripe = 7;
-                pen.setDashPattern({stripe, stripe * (linesBelow + linesAbove)});
-                pen.setDashOffset(stripe * (linesAbove + 1));
-                pen.setCapStyle(Qt::FlatCap);
-            }
             for (const Polyline& line : linesOf(curve, layout_)) {
-                addLine(line, pen);
+                addLine(line, theme_.pen(curve));
             }
         }
         if (curve.style == CurveStyle::Points || curve.style == CurveStyle::LinePoints) {
             addDots(dotsOf(curve, layout_), theme_.pen(curve).color());
+        }
+    }
+
+    /// Lets a covered line show as stripes on the top one. All are drawn whole first, so no spike falls in a
+    /// gap.
+    void addStripes(const Curve& curve, double linesBelow, double linesAbove) {
+        constexpr double stripe = 7;
+        QPen pen = theme_.pen(curve);
+        pen.setDashPattern({stripe, stripe * (linesBelow + linesAbove)});
+        pen.setDashOffset(stripe * linesBelow);
+        pen.setCapStyle(Qt::FlatCap);
+        for (const Polyline& line : linesOf(curve, layout_)) {
+            addLine(line, pen);
         }
     }
 
@@ -182,10 +187,15 @@ void paintPlotArea(QPainter& painter, const Chart& chart, const ChartLayout& lay
         }
     }
     PlotArea area(layout, theme, painter.paintEngine()->type() == QPaintEngine::Raster);
+    for (const auto& entry : curves) {
+        area.add(*entry.second);
+    }
     for (auto entry = curves.begin(); entry != curves.end(); ++entry) {
         const auto alike = [&](const auto& other) { return coincide(*other.second, *entry->second, layout); };
-        area.add(*entry->second, static_cast<double>(std::count_if(curves.begin(), entry, alike)),
-                 static_cast<double>(std::count_if(std::next(entry), curves.end(), alike)));
+        if (const auto above = std::count_if(std::next(entry), curves.end(), alike); above > 0) {
+            area.addStripes(*entry->second, static_cast<double>(std::count_if(curves.begin(), entry, alike)),
+                            static_cast<double>(above));
+        }
     }
     area.paint(painter);
 }

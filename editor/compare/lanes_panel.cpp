@@ -56,7 +56,11 @@ public:
                 emit self->commitData(box);
                 emit self->closeEditor(box);
             });
-            QTimer::singleShot(0, box, &QComboBox::showPopup);
+            QTimer::singleShot(0, box, [box] {
+                if (box->isVisible()) {
+                    box->showPopup();
+                }
+            });
             return box;
         }
         auto* field = new QLineEdit(parent);

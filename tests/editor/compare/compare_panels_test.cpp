@@ -53,7 +53,9 @@ struct Bench {
         auto* field = open<QLineEdit>(lane, row);
         field->setText(text);
         QTest::keyClick(field, Qt::Key_Return);
-        QTest::qWait(20);
+        for (int hop = 0; hop < 3; ++hop) { // closing the editor, the edit and the new rows are each queued
+            QCoreApplication::processEvents();
+        }
     }
 };
 
