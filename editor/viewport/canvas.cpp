@@ -130,6 +130,7 @@ void Canvas::catchUp() {
         aspect_ = camera_.extent().width() / camera_.extent().height();
         emit settingsChanged();
     }
+    scales_.contact = 0;
     for (const ShownLane& lane : lanes) {
         if (lane.error.isEmpty() || &lane == &lanes.front()) {
             scales_.include(*lane.stage, *lane.frame);
@@ -254,6 +255,7 @@ const DrawList& Canvas::marksOf(std::size_t lane) {
                     .past = past,
                     .tint = overlaid ? laneColour(lane).rgb() : 0,
                     .ghost = overlaid ? static_cast<int>(lane) : 0,
+                    .keyed = overlaid || lane + 1 == lanes_.current().size(),
                     .focus = selection.empty() ? noBody : bodyOf(*shown.stage, selection.back())};
     return marks_[lane] = draw(shot, camera);
 }

@@ -105,6 +105,7 @@ void Picture::paint(QPainter& painter, const QRectF& area, const Frame& frame) {
     State& state = *state_;
     state.camera.setViewport(area);
     if (frame.bodies.size() == state.stage.model->bodies.size()) {
+        state.scales.contact = 0;
         state.scales.include(state.stage, frame);
     }
     const BodyIndex followed = bodyOf(state.stage, state.view.text("follow"));

@@ -205,6 +205,10 @@ void Scales::include(const Stage& stage, const Frame& frame) {
     }
     raise(speed, std::sqrt(fastest));
     raise(rampSpeed, moving > 30 ? 2 * std::sqrt(squares / moving) : speed);
+    raise(contact, force);
+    for (const ContactPoint& point : frame.contacts) {
+        raise(contact, glm::length(point.force) / 1.5);
+    }
     for (const HeatFlow& flow : frame.flows) {
         raise(heatFlow, std::abs(flow.power));
     }

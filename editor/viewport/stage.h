@@ -59,6 +59,8 @@ struct Scales {
     double speed = 0;
     double rampSpeed = 0;
     double force = 0;
+    /// Of one moment only, or an impact would shrink every later arrow: zero it before the next.
+    double contact = 0;
     double heatFlow = 0;
     Interval temperature{.low = 10, .high = 30};
 

@@ -95,7 +95,7 @@ void drawLegends(Sketch& sketch, const Shot& shot) {
         key.addRamp(speedColour, QStringLiteral("0"), quantityText(scales.rampSpeed, dim::speed));
     }
     if (options.contacts && !shot.frame.contacts.empty()) {
-        key.addArrow(Shot::tr("contact"), contactScale(shot), dim::force, theme.contact);
+        key.addArrow(Shot::tr("contact"), scales.contact, dim::force, theme.contact);
     }
     if (options.forces) {
         key.addArrow(Shot::tr("net force"), scales.force, dim::force, theme.force);

@@ -86,7 +86,7 @@ void drawForces(Sketch& sketch, const Shot& shot) {
 
 void drawContacts(Sketch& sketch, const Shot& shot) {
     const std::vector<ContactPoint>& contacts = shot.frame.contacts;
-    const double scale = contactScale(shot);
+    const double scale = shot.scales.contact;
     for (std::size_t i = 0; i < contacts.size(); i += strideFor(contacts.size())) {
         if (const auto at = sketch.locate(contacts[i].position)) {
             drawArrow(sketch, shot, contacts[i].position, contacts[i].force, scale, dim::force,
@@ -160,14 +160,6 @@ void drawLabels(Sketch& sketch, const Shot& shot) {
 }
 
 } // namespace
-
-double contactScale(const Shot& shot) {
-    double scale = shot.scales.force;
-    for (const ContactPoint& contact : shot.frame.contacts) {
-        scale = std::max(scale, glm::length(contact.force) / 2);
-    }
-    return scale;
-}
 
 void drawOverlays(Sketch& sketch, const Shot& shot) {
     const ViewOptions& options = shot.options;

@@ -82,7 +82,7 @@ DrawList draw(const Shot& shot, const Camera& camera) {
         if (shot.options.bodyFrame) {
             drawBodyFrame(sketch, shot);
         }
-        if (shot.lettered) {
+        if (shot.lettered && shot.keyed) {
             drawLegends(sketch, shot);
         }
     }

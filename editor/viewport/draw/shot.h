@@ -27,6 +27,8 @@ public:
     int ghost = 0;
     /// False leaves out all text and legends.
     bool lettered = true;
+    /// Whether it has the scale and the key, which lanes side by side share.
+    bool keyed = true;
     /// The body whose frame is shown; by default the first that can turn.
     BodyIndex focus = noBody;
 
@@ -94,7 +96,5 @@ void forFaces(const Solid& box, const Camera& camera, bool near, const Visit& vi
 const HeatReading* readingOf(const Frame& frame, ObjectIndex object);
 /// The force or torque of `Model::drives[drive]`, in the world's frame.
 Vec3 driveVector(const Shot& shot, std::size_t drive);
-/// What a full arrow stands for among the contacts of this moment, N.
-double contactScale(const Shot& shot);
 
 } // namespace joule::editor

@@ -5,6 +5,7 @@
 #include "editor/viewport/picture.h"
 #include "tests/editor/viewport/rig.h"
 
+#include <QPainter>
 #include <QRandomGenerator>
 #include <QSvgRenderer>
 
