@@ -79,8 +79,10 @@ private:
         while (high > 0 && isEarly(high)) {
             high *= 2;
         }
-        for (double middle = high / 2; middle > low && middle < high; middle = (low + high) / 2) {
+        double middle = high / 2;
+        while (middle > low && middle < high) {
             (isEarly(middle) ? low : high) = middle;
+            middle = (low + high) / 2;
         }
         return high;
     }

@@ -3,6 +3,9 @@
 #include "core/mechanics/method.h"
 #include "core/mechanics/ode/integrator.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace joule::ode {
 namespace {
 
