@@ -50,7 +50,7 @@ public:
     }
 
     QModelIndex index(int row, int column, const QModelIndex& above) const override {
-        return hasIndex(row, column, above) ? createIndex(row, column, static_cast<quintptr>(above.row() + 1))
+        return hasIndex(row, column, above) ? createIndex(row, column, above.isValid() ? static_cast<quintptr>(above.row()) + 1 : 0)
                                             : QModelIndex();
     }
 

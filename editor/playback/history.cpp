@@ -59,6 +59,7 @@ std::vector<std::shared_ptr<const Frame>> History::frames(Interval times, std::s
     const std::size_t available = std::max(countUpTo(times.high), first) - first;
     const std::size_t count = std::min(available, most);
     std::vector<std::shared_ptr<const Frame>> result;
+    result.reserve(count);
     for (std::size_t i = 0; i < count; ++i) {
         result.push_back(
             samples_[first + (count == 1 ? available - 1 : i * (available - 1) / (count - 1))].frame);

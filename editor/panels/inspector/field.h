@@ -40,7 +40,7 @@ protected:
     const FieldContext& context() const { return context_; }
     Draft& draft() const { return context_.draft; }
     const Property& property() const { return *row_.property; }
-    const Value& orDefault(const Value& given) const { return given.isNull() ? property().fallback : given; }
+    Value orDefault(const Value& given) const { return given.isNull() ? property().fallback : given; }
 
     void addLabel();
     /// After the parts of a vector, which have no room for it.

@@ -189,7 +189,7 @@ std::string formOf(const Value& signal) {
 }
 
 Value inForm(const Value& signal, const std::string& form) {
-    const Value level = levelOf(signal);
+    Value level = levelOf(signal);
     Value content = form == "value" ? level : Value("");
     if (form.empty()) {
         return level;

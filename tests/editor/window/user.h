@@ -131,7 +131,7 @@ public:
         QTest::mouseClick(combo, Qt::LeftButton);
         combo->view()->setCurrentIndex(combo->model()->index(combo->findText(item), 0));
         QTest::keyClick(combo->view(), Qt::Key_Return);
-        
+
         done();
     }
 
@@ -167,9 +167,9 @@ private:
         ++actions;
         QCoreApplication::processEvents();
         const auto hasFocus = [&] { return QGuiApplication::focusWindow() == window->windowHandle(); };
- if (window->isVisible() && !hasFocus() && QApplication::activePopupWidget() == nullptr) {
+        if (window->isVisible() && !hasFocus() && QApplication::activePopupWidget() == nullptr) {
             window->activateWindow();
- require(QTest::qWaitFor(hasFocus), "an active window");
+            require(QTest::qWaitFor(hasFocus), "an active window");
         }
     }
 
