@@ -50,8 +50,9 @@ public:
     }
 
     QModelIndex index(int row, int column, const QModelIndex& above) const override {
-        return hasIndex(row, column, above) ? createIndex(row, column, above.isValid() ? static_cast<quintptr>(above.row()) + 1 : 0)
-                                            : QModelIndex();
+        return hasIndex(row, column, above)
+                   ? createIndex(row, column, above.isValid() ? static_cast<quintptr>(above.row()) + 1 : 0)
+                   : QModelIndex();
     }
 
     QModelIndex parent(const QModelIndex& child) const override {
