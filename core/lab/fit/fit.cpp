@@ -154,8 +154,9 @@ private:
                 slopes.col(i) *= wantsNegativeDelay ? 0 : 1;
             }
             Trial next;
-            for (; damping < 1e8 && !(next.cost < now.cost); damping *= 10) {
+            while (damping < 1e8 && !(next.cost < now.cost)) {
                 next = evaluate(moved(now.lags, solveNormal(slopes, now.residuals, damping)), output);
+                damping *= 10;
             }
             if (!(next.cost < now.cost * (1 - 1e-12))) {
                 break;
