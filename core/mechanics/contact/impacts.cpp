@@ -31,13 +31,19 @@ Impacts::Impacts(Stage& stage, Sleep& sleep, Tally& tally)
 
 void Impacts::foresee(SolidIndex a, SolidIndex b, const Contact* known, double from) {
     const Contacts& contacts = stage_.contacts;
-    const Pairing pair = contacts.pairing(a, b, infinity);
+    Pairing pair = contacts.pairing(a, b, 0);
     if (contacts.restitutionOf(pair.a, pair.b) == 0) {
+        return;
+    }
+    pair.margin = Contacts::marginOf(pair.a, pair.b, contacts.sizeOf(pair.a, pair.b), time_);
+    Manifold manifold;
+    collideAt(pair, from, manifold);
+    if (manifold.count == 0) {
         return;
     }
     Contact contact = contacts.between(a, b);
     contact.loaded = known != nullptr && known->loaded;
-    collideAt(pair, from, contact.manifold);
+    contact.manifold = manifold;
     const double tolerance = noiseAt(pair.b.pose.position, contact.size / 100);
     double when = from;
     if (!approach(pair, time_ * (1 + 1e-9), tolerance, contacts.slowestBounce(contact), when,

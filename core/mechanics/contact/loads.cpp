@@ -10,6 +10,7 @@ namespace {
 
 /// A spring is followed at this many radians a slice, in up to so many slices a step.
 constexpr double springPhase = 0.1;
+constexpr double fineSpringPhase = 0.02;
 constexpr double mostSpringSlices = 32;
 
 /// The most that the anchor can accelerate for a unit of force.
@@ -53,7 +54,8 @@ Loads::Loads(Stage& stage, World& world)
             stiff_.push_back(&spring);
         } else {
             mild_.push_back(&spring);
-            springSlice_ = std::min(springSlice_, std::max(springPhase / rate, shortest));
+            springSlice_ = std::min(
+                springSlice_, std::max((stage.isSmall() ? fineSpringPhase : springPhase) / rate, shortest));
         }
     }
 }
@@ -124,7 +126,7 @@ double Loads::dragRate(SolidIndex body) const {
     if (stage_.model.environment.air) {
         add(*stage_.model.environment.air);
     }
-    const Vec3 reach = own.radius + glm::abs(solid.velocity.linear) * stage_.settings.dt;
+    const Vec3 reach = own.radius + magnitudes(solid.velocity.linear) * stage_.settings.dt;
     for (const Fluid& fluid : stage_.model.fluids) {
         if (Region{.min = fluid.region.min - reach, .max = fluid.region.max + reach}.contains(
                 solid.pose.position)) {

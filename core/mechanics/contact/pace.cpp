@@ -8,6 +8,7 @@ namespace {
 
 /// Radians a slice.
 constexpr double largestTurn = 0.15;
+constexpr double fineTurn = 0.01;
 
 /// The square of how fast a link turns, or would tremble under its load.
 double squaredRateOf(const Link& link, const Solid& a, const Solid& b) {
@@ -43,14 +44,21 @@ double longestSliceForTurning(const Stage& stage) {
         }
     }
     double swinging = 0;
+    double hanging = 0;
     for (const Link& link : stage.links) {
         const Solid& a = stage.solids[link.a];
         const Solid& b = stage.solids[link.b];
-        swinging = a.awake || b.awake ? std::max(swinging, squaredRateOf(link, a, b)) : swinging;
+        if (a.awake || b.awake) {
+            swinging = std::max(swinging, squaredRateOf(link, a, b));
+            const double pull =
+                std::max(glm::length(a.acceleration.linear), glm::length(b.acceleration.linear));
+            hanging = a.still && b.still ? hanging : std::max({hanging, swinging, pull / link.size});
+        }
     }
     const double dt = stage.settings.dt;
-    return std::min(std::max(0.25 / std::sqrt(std::sqrt(tipping)), dt / 16),
-                    std::max(largestTurn / std::sqrt(swinging), dt / 128));
+    return std::min({std::max(0.25 / std::sqrt(std::sqrt(tipping)), dt / 16),
+                     std::max(largestTurn / std::sqrt(swinging), dt / 128),
+                     stage.isSmall() ? std::max(fineTurn / std::sqrt(hanging), dt / 8) : infinity});
 }
 
 double longestSliceForContacts(const Stage& stage, double time) {

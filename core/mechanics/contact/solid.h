@@ -101,6 +101,9 @@ inline double noiseAt(const Vec3& place, double size) {
     return 1e-9 * size + rounding * (std::abs(place.x) + std::abs(place.y) + std::abs(place.z));
 }
 
+/// As glm::abs, which branches.
+inline Vec3 magnitudes(const Vec3& v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
+
 /// A unit vector across `normal`; in the x-y plane wherever `normal` is.
 inline Vec3 tangentOf(const Vec3& normal) {
     return glm::normalize(std::abs(normal.z) < 0.9 ? Vec3(-normal.y, normal.x, 0)

@@ -37,6 +37,9 @@ struct Stage {
     /// enough.
     static double trustIn(double time, double usual) { return std::min(2 * time / usual, 1.0); }
 
+    /// So few bodies that springs and links can be followed in finer slices.
+    bool isSmall() const { return model.bodies.size() <= 32; }
+
     const Model& model;
     Settings settings;
     bool planar;

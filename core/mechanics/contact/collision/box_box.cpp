@@ -31,14 +31,10 @@ struct Polygon {
 
 /// Keeps the part where sign·corner[axis] ≤ limit. A corner within `slack` of that stays as it is.
 void clip(Polygon& polygon, int axis, double sign, double limit, double slack) {
-    std::array<double, 10> beyond; // NOLINT(*-member-init): the first `count` are set below
-    bool any = false;
+    std::array<double, 10> beyond;
+
     for (std::size_t i = 0; i < polygon.count; ++i) {
         beyond[i] = sign * polygon.corners[i][axis] - limit;
-        any = any || beyond[i] > slack;
-    }
-    if (!any) {
-        return;
     }
     const Polygon whole = polygon;
     polygon.count = 0;
@@ -78,7 +74,7 @@ Polygon patchOver(const View& view, int up, double side) {
     const int y = (up + 2) % 3;
     const auto overFace = [&](const Vec3& p) { return Vec3(p[x], p[y], side * p[up]); };
     const Vec3 lean(view.axes[0][up], view.axes[1][up], view.axes[2][up]);
-    const Vec3 size = glm::abs(lean);
+    const Vec3 size = magnitudes(lean);
     const int down = size.x > size.y ? (size.x > size.z ? 0 : 2) : (size.y > size.z ? 1 : 2);
     const Vec3 middle =
         overFace(view.centre - std::copysign(view.otherHalf[down], side * lean[down]) * view.axes[down]) -
@@ -86,7 +82,7 @@ Polygon patchOver(const View& view, int up, double side) {
     const Vec3 u = overFace(view.otherHalf[(down + 1) % 3] * view.axes[(down + 1) % 3]);
     const Vec3 v = overFace(view.otherHalf[(down + 2) % 3] * view.axes[(down + 2) % 3]);
 
-    Polygon polygon; // NOLINT(*-member-init): the first `count` corners are set
+    Polygon polygon;
     polygon.count = 4;
     polygon.corners[0] = middle + u + v;
     polygon.corners[1] = middle - u + v;
@@ -94,9 +90,13 @@ Polygon patchOver(const View& view, int up, double side) {
     polygon.corners[3] = middle + u - v;
     // The slack keeps boxes that are all but aligned from getting slivers and further corners.
     const double slack = 1e-3 * std::min({view.half[x], view.half[y], view.otherHalf[down]});
-    for (const double sign : {1.0, -1.0}) {
-        clip(polygon, 0, sign, view.half[x], slack);
-        clip(polygon, 1, sign, view.half[y], slack);
+    for (const auto& [axis, half] : {std::pair(0, view.half[x]), std::pair(1, view.half[y])}) {
+        const double reach = std::abs(u[axis]) + std::abs(v[axis]);
+        for (const double sign : {1.0, -1.0}) {
+            if (sign * middle[axis] + reach > half + slack) {
+                clip(polygon, axis, sign, half, slack);
+            }
+        }
     }
     if (polygon.count == 0) { // they are apart and meet corner first, if at all
         polygon.corners[polygon.count++] = middle - std::copysign(1.0, u.z) * u - std::copysign(1.0, v.z) * v;
@@ -133,8 +133,8 @@ Axis bestEdgeAxis(const View& view, const Axis& face, double lead) {
                 continue;
             }
             const double along = glm::dot(axis, view.centre);
-            const double gap = std::abs(along) - glm::dot(glm::abs(axis), view.half) -
-                               glm::dot(glm::abs(axis * view.axes), view.otherHalf);
+            const double gap = std::abs(along) - glm::dot(magnitudes(axis), view.half) -
+                               glm::dot(magnitudes(axis * view.axes), view.otherHalf);
             if (gap * std::abs(gap) > best.gap * std::abs(best.gap) * norm) {
                 const double scale = 1 / std::sqrt(norm);
                 best = {gap * scale, first, second, axis * std::copysign(scale, along)};
@@ -163,9 +163,12 @@ void touchEdges(const View& view, const Mat3& axes, const Axis& axis, Manifold& 
     manifold.add(axes * (onSecond + std::clamp(along, -reach, reach) * edge - view.centre), axis.gap);
 }
 
-Vec3 faceGaps(const View& view) {
-    return glm::abs(view.centre) - view.half - glm::abs(view.axes[0]) * view.otherHalf.x -
-           glm::abs(view.axes[1]) * view.otherHalf.y - glm::abs(view.axes[2]) * view.otherHalf.z;
+inline Vec3 faceGaps(const View& view) {
+    const auto gap = [&view](int i) {
+        return std::abs(view.centre[i]) - view.half[i] - std::abs(view.axes[0][i]) * view.otherHalf.x -
+               std::abs(view.axes[1][i]) * view.otherHalf.y - std::abs(view.axes[2][i]) * view.otherHalf.z;
+    };
+    return {gap(0), gap(1), gap(2)};
 }
 
 /// Whether the boxes only pass each other edge by edge, as a block does that slides on to the next tile.
@@ -174,7 +177,7 @@ bool grazes(const Vec3& gaps, const Vec3& otherGaps, double tolerance) {
         return int{g.x > -tolerance} + int{g.y > -tolerance} + int{g.z > -tolerance};
     };
     const auto level = [tolerance](const Vec3& g) {
-        return glm::any(glm::lessThan(glm::abs(g), Vec3(tolerance)));
+        return std::min({std::abs(g.x), std::abs(g.y), std::abs(g.z)}) < tolerance;
     };
     return (clear(gaps) > 1 && level(gaps)) || (clear(otherGaps) > 1 && level(otherGaps));
 }
@@ -204,7 +207,7 @@ void collideBoxes(const Pairing& pair, const Pose& a, const Pose& b, Manifold& m
     const int up = face.first % 3;
     face.direction = ofA ? Mat3(1)[up] : turn[up];
     // Where two faces lie flat on each other, every axis across two edges is the normal or a face's axis.
-    const Vec3 lean = glm::abs(ofA ? fromB.axes[up] : turn[up]);
+    const Vec3 lean = magnitudes(ofA ? fromB.axes[up] : turn[up]);
     const bool flat = std::max({lean.x, lean.y, lean.z}) > 0.9999;
     const Axis edge = flat ? Axis{} : bestEdgeAxis(fromA, face, 1e-3 * size);
     if (edge.gap > pair.margin) {

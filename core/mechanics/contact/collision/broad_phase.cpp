@@ -21,8 +21,8 @@ bool overlap(const Region& a, const Region& b) {
 
 bool reaches(const Region& box, const Solid& plane) {
     const Vec3& normal = plane.pose.axes[1];
-    return box.min.x <= box.max.x &&
-           glm::dot(normal, box.centre() - plane.pose.position) <= glm::dot(glm::abs(normal), box.size()) / 2;
+    return box.min.x <= box.max.x && glm::dot(normal, box.centre() - plane.pose.position) <=
+                                         glm::dot(magnitudes(normal), box.size()) / 2;
 }
 
 double longestEdge(const Region& box) {
@@ -50,7 +50,7 @@ Region BroadPhase::needs(const Solid& solid, double time) const {
     const Mat3& axes = solid.pose.axes;
     Vec3 half(solid.radius);
     if (solid.form == Form::Box) {
-        half = Mat3(glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2])) * solid.halfSize;
+        half = Mat3(magnitudes(axes[0]), magnitudes(axes[1]), magnitudes(axes[2])) * solid.halfSize;
         half += std::min(solid.rimSpeed() * time, solid.radius);
     }
     // A support may give way or a flight may end, so this allows for both no acceleration and all of it.

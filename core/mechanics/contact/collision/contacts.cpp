@@ -32,9 +32,10 @@ void Contact::renew(const Manifold& fresh) {
     std::array<glm::vec3, Manifold::mostPoints> frictions{};
     const bool alike = fresh.count > 0 && glm::dot(fresh.normal, manifold.normal) > 0.8;
     for (std::size_t old = 0; alike && old < manifold.count; ++old) {
-        std::size_t nearest = 0;
-        double least = infinity;
-        for (std::size_t i = 0; fresh.count > 1 && i < fresh.count; ++i) {
+        std::size_t nearest = std::min(old, fresh.count - 1);
+        double least = lengthSquared(fresh.items[nearest].arm - manifold.items[old].arm);
+        const bool stayed = fresh.count == manifold.count && least < square(0.01 * size);
+        for (std::size_t i = 0; !stayed && i < fresh.count; ++i) {
             const double distance = lengthSquared(fresh.items[i].arm - manifold.items[old].arm);
             nearest = distance < least ? i : nearest;
             least = std::min(least, distance);
@@ -68,20 +69,19 @@ void Contact::findPatch(Vec3& centre, double& radius) const {
     }
     const bool pressed = normalForce() > 0;
     const double nearest = pressed ? 0 : manifold.smallestGap() + 1e-3 * size;
-    const auto weight = [&](const Point& point) {
-        return pressed ? point.force : static_cast<double>(point.gap <= nearest);
-    };
     double total = 0;
-    centre = Vec3(0);
+    double spread = 0;
+    Vec3 sum(0);
     for (const Point& point : manifold.points()) {
-        total += weight(point);
-        centre += weight(point) * point.arm;
+        const double weight = pressed ? point.force : static_cast<double>(point.gap <= nearest);
+        const Vec3 fromFirst = point.arm - manifold.items[0].arm;
+        total += weight;
+        sum += weight * fromFirst;
+        spread += weight * lengthSquared(fromFirst);
     }
-    centre *= 1 / total;
-    for (const Point& point : manifold.points()) {
-        radius += weight(point) * lengthSquared(point.arm - centre);
-    }
-    radius = std::sqrt(radius / total);
+    const double share = 1 / total;
+    centre += sum * share;
+    radius = std::sqrt(std::max(spread * share - lengthSquared(sum * share), 0.0));
 }
 
 Contacts::Contacts(const Model& model, std::vector<Solid>& solids, double typicalSize, double dt)

@@ -105,6 +105,8 @@ public:
     /// A contact without points.
     Contact between(SolidIndex a, SolidIndex b) const;
     double restitutionOf(const Solid& a, const Solid& b) const;
+    /// The widest gap that the two could close in this time.
+    static double marginOf(const Solid& a, const Solid& b, double size, double time);
     double sizeOf(const Solid& a, const Solid& b) const;
     Pairing pairing(SolidIndex a, SolidIndex b, double margin) const;
     /// The closing speed below which a bounce would be over within a step, so that the pair rests instead.
@@ -117,7 +119,6 @@ private:
         double radius = 0;
     };
 
-    static double marginOf(const Solid& a, const Solid& b, double size, double time);
     bool isNear(const Candidate& pair, double time) const;
     void collideOne(Contact& contact, double time) const;
     void release(Candidate& pair);

@@ -46,7 +46,7 @@ void collideBoxAndSphere(const Pairing& pair, const Pose& box, Manifold& manifol
 void collidePlaneAndBox(const Pairing& pair, const Vec3& normal, const Pose& box, Manifold& manifold) {
     const Vec3& half = pair.b.halfSize;
     const Vec3 lean = normal * box.axes;
-    const Vec3 size = glm::abs(lean);
+    const Vec3 size = magnitudes(lean);
     const double height = glm::dot(normal, manifold.offset);
     if (height - glm::dot(size, half) > pair.margin) {
         return;

@@ -45,7 +45,8 @@ CrowdStepper::CrowdStepper(Stage& stage, bool scalar) : stage_(stage) {
     work_.scalar = scalar;
 }
 
-/// On soft contacts a wall of n layers of half height s buckles like a beam, unless ω² > g·n³/(2·s).
+/// On soft contacts a wall of n layers of half height s buckles like a beam, unless ω² > g·n³/(2·s·k), where
+/// each box rests on k others. This keeps ω² half as high again.
 void CrowdStepper::chooseSubsteps(const Island& crowd) {
     const Vec3& gravity = stage_.model.environment.gravity;
     double lowest = infinity;
@@ -63,7 +64,16 @@ void CrowdStepper::chooseSubsteps(const Island& crowd) {
     if (boxes > 0 && gravity != Vec3(0)) {
         const double size = stage_.typicalSize;
         const double layers = std::max(sum / boxes - lowest, 0.0) / glm::length(gravity) / size + 1;
-        needed = stage_.settings.dt * std::sqrt(glm::length(gravity) * layers * square(layers) / (2 * size));
+        needed =
+            stage_.settings.dt * std::sqrt(1.5 * glm::length(gravity) * layers * square(layers) / (2 * size));
+    }
+    if (needed > fewestSubsteps_) {
+        const auto bears = [&](const Touch& touch) {
+            return !touch.onePoint &&
+                   square(glm::dot(touch.contact->manifold.normal, gravity)) > lengthSquared(gravity) / 2;
+        };
+        needed /= std::sqrt(
+            std::clamp(static_cast<double>(std::ranges::count_if(crowd.touches, bears)) / boxes, 1.0, 2.0));
     }
     // A change of stiffness shakes the pile, so it is only lowered by much.
     const int substeps =

@@ -29,7 +29,7 @@ void addFriction(System& system, const Contact& contact, const Cone& cone, doubl
     rows[0].impulse = impulses.x;
     rows[1].impulse = impulses.y;
     rows[2].impulse = impulses.z;
-    system.addCone(cone, rows);
+    system.addCone(cone, rows[0], rows[1], rows[2]);
 }
 
 void addRolling(System& system, const Contact& contact, const Cone& cone, double time) {
@@ -40,7 +40,8 @@ void addRolling(System& system, const Contact& contact, const Cone& cone, double
         row = Row::about(Mat3(contact.size)[axis]);
         row.impulse = torque[axis] * time / contact.size;
     }
-    system.addCone({.coefficient = cone.coefficient / contact.size, .base = cone.base / contact.size}, rows);
+    system.addCone({.coefficient = cone.coefficient / contact.size, .base = cone.base / contact.size},
+                   rows[0], rows[1], rows[2]);
 }
 
 void addContact(System& system, const Contact& contact, const Solid& a, const Solid& b, double time) {

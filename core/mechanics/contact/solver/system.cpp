@@ -24,28 +24,6 @@ void System::addGroup(const Solid& a, const Solid& b) {
     groups.push_back({.a = a.slot, .b = b.slot, .first = static_cast<std::uint32_t>(rows.size())});
 }
 
-void System::addRow(const Row& row) {
-    Row& added = rows.emplace_back(row);
-    added.angularA *= bodies[groups.back().a]->turns;
-    added.angularB *= bodies[groups.back().b]->turns;
-    if (planar_) {
-        added.linear.z = 0;
-    }
-}
-
-void System::addSingle(const Row& row) {
-    addRow(row);
-    ++groups.back().singles;
-}
-
-void System::addCone(const Cone& cone, const std::array<Row, 3>& directions) {
-    for (const Row& row : directions) {
-        addRow(row);
-    }
-    Group& group = groups.back();
-    group.cones[group.coneCount++] = cone;
-}
-
 Row System::total(const Group& group) const {
     Row sum;
     for (std::uint32_t i = group.first; i < group.end(); ++i) {

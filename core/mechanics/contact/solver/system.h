@@ -63,8 +63,17 @@ public:
     void addBody(Solid& solid, const Motion& velocity);
     /// Rows that are added from now on belong to this group.
     void addGroup(const Solid& a, const Solid& b);
-    void addSingle(const Row& row);
-    void addCone(const Cone& cone, const std::array<Row, 3>& directions);
+    void addSingle(const Row& row) {
+        addRow(row);
+        ++groups.back().singles;
+    }
+    void addCone(const Cone& cone, const Row& x, const Row& y, const Row& z) {
+        addRow(x);
+        addRow(y);
+        addRow(z);
+        Group& group = groups.back();
+        group.cones[group.coneCount++] = cone;
+    }
 
     /// Applies the impulses that the rows start with.
     void warmStart();
@@ -108,7 +117,18 @@ private:
         double inverseMass = 0;
     };
 
-    void addRow(const Row& row);
+    /// Takes out what the bodies are not free to do.
+    void addRow(const Row& row) {
+        Row& added = rows.emplace_back();
+        added.linear = Vec3(row.linear.x, row.linear.y, planar_ ? 0 : row.linear.z);
+        added.angularA = row.angularA * bodies[groups.back().a]->turns;
+        added.angularB = row.angularB * bodies[groups.back().b]->turns;
+        added.bias = row.bias;
+        added.impulse = row.impulse;
+        added.low = row.low;
+        added.high = row.high;
+        added.softness = row.softness;
+    }
 
     Solid world_;
     bool planar_ = false;

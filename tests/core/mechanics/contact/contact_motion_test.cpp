@@ -124,13 +124,13 @@ private slots:
 
     void hingeKeepsEnergyToSecondOrder() {
         const auto errorWith = [](double dt) {
-            Scene scene = contactScene(plank, 10);
+            Scene scene = contactScene(plank, 3);
             setPath(scene, "dt", dt);
             Simulation run(scene);
             return worstOf(run, "energy.error");
         };
-        CHECK_NEAR(errorWith(0.01), 0, 0.005);
-        CHECK_NEAR(errorWith(0.01) / errorWith(0.005), 4, 0.2);
+        CHECK_NEAR(errorWith(1.0 / 60), 0, 5e-4);
+        CHECK_NEAR(errorWith(0.001) / errorWith(0.0005), 4, 0.2);
     }
 
     void hingeStopsAtItsLimit() {

@@ -107,7 +107,7 @@ private slots:
         for (std::uint64_t seed = 1; seed <= 12; ++seed) {
             const double scale = std::array{1.0, 0.02, 30.0}[seed % 3];
             const std::string fault =
-                faultOf(randomPile(seed, seed == 3 ? 130 : 15, scale, seed % 4 == 0), scale);
+                faultOf(randomPile(seed, seed == 2 ? 130 : 15, scale, seed % 4 == 0), scale);
             QVERIFY2(fault.empty(), fmt::format("seed {}: {}", seed, fault).c_str());
         }
     }
