@@ -74,7 +74,9 @@ void BroadPhase::insert(SolidIndex body) {
     Entry& entry = entries_[body];
     const double edge = longestEdge(entry.box);
     std::size_t level = 0;
-    for (double cell = finestCell_; cell < edge && level < mostLevels; cell *= 2) {
+    double cell = finestCell_;
+    while (cell < edge && level < mostLevels) {
+        cell *= 2;
         ++level;
     }
     while (levels_.size() <= level) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace joule::contact {
 namespace {
@@ -135,13 +136,13 @@ void BlockCholesky::solve(std::span<Motion> values) const {
             values[row] = values[row] - motionOf(view(blocks_[block++]).lazyProduct(own));
         }
     }
-    for (auto body = order_.rbegin(); body != order_.rend(); ++body) {
-        Vector own = vectorOf(values[*body]);
-        std::size_t block = start_[*body];
-        for (const std::uint32_t row : neighbours_[*body]) {
+    for (const std::uint32_t body : std::views::reverse(order_)) {
+        Vector own = vectorOf(values[body]);
+        std::size_t block = start_[body];
+        for (const std::uint32_t row : neighbours_[body]) {
             own -= view(blocks_[block++]).transpose().lazyProduct(vectorOf(values[row]));
         }
-        values[*body] = motionOf(view(blocks_[*body]).lazyProduct(own));
+        values[body] = motionOf(view(blocks_[body]).lazyProduct(own));
     }
 }
 
