@@ -46,7 +46,6 @@ void catchInterrupts() {
     action.sa_handler = [](int /*signal*/) { interruptSeen = true; };
     action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
     sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
 }
 
 bool interrupted() { return interruptSeen; }
