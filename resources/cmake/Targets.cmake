@@ -13,7 +13,7 @@ function(joule_sources variable)
 endfunction()
 
 # Widget code spends its time inside Qt, so -O1 runs as fast and compiles in two thirds of the time.
-set(JOULE_WIDGET_OPTIONS $<$<CONFIG:Release>:-O1>)
+set(JOULE_WIDGET_OPTIONS $<IF:$<CONFIG:Release>,-O1,-O0>)
 
 function(joule_use_widgets target)
     set_target_properties(${target} PROPERTIES AUTOMOC ON AUTORCC ON)

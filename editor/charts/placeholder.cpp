@@ -1,1 +1,0 @@
-// Delete this file when the folder has others.
