@@ -109,8 +109,10 @@ private slots:
         CHECK_CONTAINS(test::refusal([] { fitPlant(logOf({.gain = 0}, {{5, 1}}, 1, 100)); }),
                        "output never changes");
         CHECK_CONTAINS(test::refusal([] { fitPlant(logOf(heater, {{1, 1}}, 1, 4)); }), "rows");
-        CHECK_CONTAINS(fitPlant(logOf(heater, {{5, 1}}, 1, 60)).warnings.at(0), "levelled off");
-        CHECK_CONTAINS(fitPlant(logOf(heater, {{5, 1}}, 5, 200, 1)).warnings.back(), "explains only");
+        const PlantFit tooShort = fitPlant(logOf(heater, {{5, 1}}, 1, 60));
+        CHECK_CONTAINS(tooShort.warnings.at(0), "levelled off");
+        const PlantFit tooNoisy = fitPlant(logOf(heater, {{5, 1}}, 5, 200, 1));
+        CHECK_CONTAINS(tooNoisy.warnings.back(), "explains only");
     }
 
     void sensorsOfOneExportShareItsClock() {
