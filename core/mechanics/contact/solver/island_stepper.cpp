@@ -63,6 +63,10 @@ void IslandStepper::begin(Stage& stage, Island& island, double time) {
     tolerance_ = resting + share * std::sqrt(speedSquared);
     // Forces that are found with digits to spare need no solve at all in the steps that follow.
     aim_ = 1e-5 * resting + share * std::sqrt(speedSquared);
+    // A stiff spring turns the least error in velocity into one in force.
+    if (std::ranges::any_of(island.links, [](const Link* link) { return link->spring != nullptr; })) {
+        tolerance_ = aim_;
+    }
 }
 
 void IslandStepper::solve() {

@@ -175,7 +175,8 @@ private slots:
         setPath(scene, "spring.stiffness", 1e9);
         Finished run(scene);
         CHECK_NEAR(run.read("spring.force"), g, 1e-3);
-        CHECK_CONTAINS(run.report().warnings.at(0), "too stiff");
+        const EngineReport report = run.report();
+        CHECK_CONTAINS(report.warnings.at(0), "too stiff");
     }
 };
 
