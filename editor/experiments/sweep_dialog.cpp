@@ -151,14 +151,14 @@ void SweepDialog::run() {
     }
     inbox_ = std::make_shared<Inbox>();
     inbox_->sweep = canResume() ? runs_.sweep() : nullptr;
-    std::vector<std::size_t> todo = canResume() ? runs_.missingRuns() : std::vector<std::size_t>();
+    std::vector<std::size_t> missing = canResume() ? runs_.missingRuns() : std::vector<std::size_t>();
     isOutdated_ = false;
-    job_->start([inbox = inbox_, todo, plan, scene = document_.scene(),
+    job_->start([inbox = inbox_, missing, plan, scene = document_.scene(),
                  engines = engines_](const JobBar::Report& report, const Cancelled& cancelled) mutable {
-        if (todo.empty()) {
+        if (missing.empty()) {
             const auto sweep = prepare(scene, plan, engines);
-            todo.resize(sweep->size());
-            std::iota(todo.begin(), todo.end(), std::size_t{0});
+            missing.resize(sweep->size());
+            std::iota(missing.begin(), missing.end(), std::size_t{0});
             const std::scoped_lock lock(inbox->mutex);
             inbox->sweep = sweep;
         }
@@ -166,9 +166,9 @@ void SweepDialog::run() {
         const auto finished = [&](SweepRow row) {
             const std::scoped_lock lock(inbox->mutex);
             inbox->rows.push_back(std::move(row));
-            report(++done / static_cast<double>(todo.size()));
+            report(++done / static_cast<double>(missing.size()));
         };
-        inbox->sweep->run(todo, finished, cancelled);
+        inbox->sweep->run(missing, finished, cancelled);
     });
     updateButtons();
 }

@@ -19,6 +19,13 @@ QByteArray missOf(const char* what, double actual, double expected, double toler
         fmt::format("{} is {}, not within {} of {}", what, actual, tolerance, expected));
 }
 
+QByteArray lackOf(std::string_view text, std::string_view part) {
+    if (text.find(part) != std::string_view::npos) {
+        return {};
+    }
+    return QByteArray::fromStdString(fmt::format("\"{}\" is not in: {}", part, text));
+}
+
 Scene sceneOf(std::string_view objects, std::string_view settings) {
     return parseScene(fmt::format(R"({{"joule": 1, {}{} "objects": [{}]}})", settings,
                                   settings.empty() ? "" : ",", objects));

@@ -26,13 +26,14 @@
 /// Fails unless the text holds the part, and shows the text.
 #define CHECK_CONTAINS(text, part)                                                                           \
     do {                                                                                                     \
-        const std::string& checkedText{text};                                                                \
-        QVERIFY2(checkedText.find(part) != std::string::npos, checkedText.c_str());                          \
+        const QByteArray checkedLack = joule::test::lackOf(text, part);                                      \
+        QVERIFY2(checkedLack.isEmpty(), checkedLack.constData());                                            \
     } while (false)
 
 namespace joule::test {
 
 QByteArray missOf(const char* what, double actual, double expected, double tolerance);
+QByteArray lackOf(std::string_view text, std::string_view part);
 
 /// A scene from the inside of its `objects` list, and any further top-level members, both as JSON.
 Scene sceneOf(std::string_view objects, std::string_view settings = {});
