@@ -27,6 +27,24 @@ const EngineKind& kindFor(const Scene& scene, const Engines& engines) {
                      fmt::format("no engine {} is installed{}", inQuotes(id), suggestion(id, known)));
 }
 
+/// The walls hold in what is inside. What starts outside has no right answer, and engines would differ.
+void requireInsideBounds(const Model& model) {
+    const Environment& environment = model.environment;
+    if (!environment.bounds || environment.periodic) {
+        return;
+    }
+    Region inside = Region::around(environment.bounds->centre(), (1 + 1e-6) * environment.bounds->size());
+    if (environment.planar) {
+        inside.min.z = inside.max.z = 0;
+    }
+    for (BodyIndex i = 0; i < model.bodies.size(); ++i) {
+        if (!model.bodies[i].fixed && !inside.contains(model.start[i].position)) {
+            throw InputError(model.nameOf(i), "position",
+                             "is outside world.bounds; move it in, or widen them");
+        }
+    }
+}
+
 double kineticOf(const Model& model, std::span<const BodyState> states) {
     double sum = 0;
     for (std::size_t i = 0; i < states.size(); ++i) {
@@ -40,6 +58,7 @@ double kineticOf(const Model& model, std::span<const BodyState> states) {
 Mechanics::Mechanics(const Model& model, Inputs& inputs, const Engines& engines)
     : world_(model, inputs), startTime_(model.scene->settings.number("start_time")), time_(startTime_) {
     const EngineKind& kind = kindFor(*model.scene, engines);
+    requireInsideBounds(model);
     if (!model.bodies.empty()) {
         engine_ = kind.create(world_);
     }

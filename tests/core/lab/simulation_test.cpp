@@ -134,6 +134,14 @@ private slots:
                        "events cannot run");
     }
 
+    void aBodyOutsideTheBoundsIsRefused() {
+        Scene scene = sceneOf(R"({"id": "p", "type": "particle", "position": [2, 1]})",
+                              R"("world": {"planar": true, "bounds": {"min": [0, 0, 5], "max": [2, 2, 6]}})");
+        CHECK_NEAR(endValue(scene, "p.position.x"), 2, 1e-12);
+        setPath(scene, "p.position.x", 2.1);
+        CHECK_CONTAINS(test::refusal([&] { Simulation{scene}; }), "p.position: is outside world.bounds");
+    }
+
     void aTargetCountsAPassBetweenTwoSteps() {
         Simulation simulation(
             sceneOf(R"({"id": "p", "type": "particle", "position": [-5, 0.3], "velocity": [100, 0]},
