@@ -76,7 +76,8 @@ MainWindow::MainWindow(Plugins& plugins)
 
     const QSettings settings;
     if (!restoreGeometry(settings.value("geometry").toByteArray())) {
-        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+        const QSize titleBar(0, 40);
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize() - titleBar));
     }
     workspace_->restoreArrangement(settings.value("panels").toByteArray());
     action("file.back")->setEnabled(false);
