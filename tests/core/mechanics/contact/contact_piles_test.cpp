@@ -55,11 +55,13 @@ std::string faultOf(const Scene& scene, double scale) {
     Simulation run(scene);
     const double energy = run.read("energy.mechanical");
     double lowest = energy;
+    // Bodies of centimetres fall by their own size within a step, a limit that docs/contacts.md states.
+    const double ledgerShare = scale < 1 ? 0.01 : 0.003;
     while (!run.finished()) {
         run.step();
         const double now = run.read("energy.mechanical");
         lowest = std::min(lowest, now);
-        if (!(now < lowest + 2e-3 * energy && std::abs(run.read("energy.error")) < 0.01 * energy)) {
+        if (!(now < lowest + 2e-3 * energy && std::abs(run.read("energy.error")) < ledgerShare * energy)) {
             return fmt::format("at {} s the energy is {} of {}, after {}; the ledger is off by {}",
                                run.time(), now, energy, lowest, run.read("energy.error"));
         }
