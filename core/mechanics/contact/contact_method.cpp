@@ -7,11 +7,13 @@
 #include "core/mechanics/contact/readings.h"
 #include "core/mechanics/contact/solver/classic.h"
 #include "core/mechanics/contact/solver/island_stepper.h"
+#include "core/mechanics/contact/thread_choice.h"
 #include "core/mechanics/method.h"
 #include "core/scene/error.h"
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cmath>
 #include <numeric>
 
@@ -81,6 +83,7 @@ private:
     /// Of the crowd's bodies at the start of the slice.
     std::vector<Motion> startAccelerations_;
     double residual_ = 0;
+    ThreadChoice threads_;
     /// Until the first step: the time, and a copy that has taken a short one.
     std::optional<double> startTime_;
     std::unique_ptr<ContactMethod> preview_;
@@ -277,7 +280,10 @@ void ContactMethod::advance(double time, double step) {
     startTime_.reset();
     preview_.reset();
     tally_.beginStep(step);
-    for (double remaining = step; remaining > 0;) {
+    const OnOneThread alone(threads_.usesOneThread());
+    const auto started = std::chrono::steady_clock::now();
+    int slices = 0;
+    for (double remaining = step; remaining > 0; ++slices) {
         const double now = time + (step - remaining);
         const double slice = beginSlice(now, remaining);
         findContacts(slice);
@@ -286,6 +292,8 @@ void ContactMethod::advance(double time, double step) {
         remaining -= slice;
         endSlice(now + slice, slice, remaining <= 0);
     }
+    threads_.record(std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count() /
+                    slices);
 }
 
 /// Forces are known once a step has been taken. For the first instant a copy takes one, unless that would

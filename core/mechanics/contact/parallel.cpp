@@ -5,15 +5,26 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace joule::contact {
+
+namespace {
+
+thread_local bool staysHere = false;
+
+} // namespace
+
+OnOneThread::OnOneThread(bool applies) : before_(std::exchange(staysHere, applies)) {}
+OnOneThread::~OnOneThread() { staysHere = before_; }
 
 void runChunks(std::size_t count, std::size_t grain, ChunkFunction function, const void* context) {
     const std::size_t chunks = (count + grain - 1) / grain;
     const auto run = [&](std::size_t chunk) {
         function(context, chunk * grain, std::min(count, (chunk + 1) * grain));
     };
-    if (chunks <= 1 || tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism) == 1) {
+    if (chunks <= 1 || staysHere ||
+        tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism) == 1) {
         for (std::size_t chunk = 0; chunk < chunks; ++chunk) {
             run(chunk);
         }

@@ -4,6 +4,18 @@
 
 namespace joule::contact {
 
+/// While one exists, the chunks that this thread asks for stay on it.
+class OnOneThread {
+public:
+    explicit OnOneThread(bool applies);
+    OnOneThread(const OnOneThread&) = delete;
+    OnOneThread& operator=(const OnOneThread&) = delete;
+    ~OnOneThread();
+
+private:
+    bool before_;
+};
+
 using ChunkFunction = void (*)(const void* context, std::size_t begin, std::size_t end);
 void runChunks(std::size_t count, std::size_t grain, ChunkFunction function, const void* context);
 

@@ -3,6 +3,7 @@
 #include "core/mechanics/contact/collision/manifold.h"
 #include "core/mechanics/contact/crowd/crowd_stepper.h"
 #include "core/mechanics/contact/islands.h"
+#include "core/mechanics/contact/thread_choice.h"
 #include "tests/core/mechanics/contact/scenes.h"
 
 #include <set>
@@ -111,6 +112,19 @@ private slots:
             const std::string fault =
                 faultOf(randomPile(seed, seed == 2 ? 130 : 15, scale, seed % 4 == 0), scale);
             QVERIFY2(fault.empty(), fmt::format("seed {}: {}", seed, fault).c_str());
+        }
+    }
+
+    void stepsGoTheQuickerWayAsTheMachineChanges() {
+        contact::ThreadChoice choice;
+        for (const double onAll : {0.6, 1.5, 0.6}) {
+            int quicker = 0;
+            for (int step = 0; step < 1000; ++step) {
+                const double seconds = choice.usesOneThread() ? 1 : onAll;
+                quicker += seconds == std::min(1.0, onAll) ? 1 : 0;
+                choice.record(seconds);
+            }
+            QVERIFY(quicker > 850);
         }
     }
 
