@@ -149,6 +149,9 @@ std::optional<std::string> bodyObstacle(const Model& model) {
         const Vec3 size = environment.bounds->size();
         shortestPeriod = std::min({size.x, size.y, environment.planar ? size.x : size.z});
     }
+    // An impact is taken to be with the nearest image. Between balls it is, or that one would overlap.
+    const bool hasBox = std::ranges::count(model.bodies, Shape::Box, &Body::shape) > 0;
+    const double widest = hasBox ? shortestPeriod / 2 : shortestPeriod;
     for (BodyIndex index = 0; index < model.bodies.size(); ++index) {
         const Body& body = model.bodies[index];
         if (body.shape == Shape::Box && !body.fixed) {
@@ -157,8 +160,9 @@ std::optional<std::string> bodyObstacle(const Model& model) {
         if (body.linearDrag > 0 && !body.fixed) {
             return model.nameOf(index) + " has linear drag";
         }
-        if (4 * body.radius > shortestPeriod && !body.fixed) {
-            return model.nameOf(index) + " is wider than half the periodic bounds";
+        if (2 * body.radius > widest && !body.fixed) {
+            return model.nameOf(index) + (hasBox ? " is wider than half the periodic bounds, which hold a box"
+                                                 : " is wider than the periodic bounds");
         }
     }
     return environment.periodic ? firstOf(model, model.grounds, " is a ground within periodic bounds")

@@ -240,8 +240,23 @@ private:
         return strain_;
     }
 
-    /// Where the sweeps stall, the worst ball starts again elsewhere. A few balls in a tight box need
-    /// that many times; for a crowd it means that there is no room.
+    /// Moves the worst ball elsewhere. A handful can lock each other into a pattern that no single move
+    /// undoes, so now and then all of them move.
+    bool shake(std::size_t retriesLeft) {
+        constexpr std::size_t handful = 30;
+        if (balls_.size() > handful || retriesLeft % 4 != 0) {
+            return drop(worst_);
+        }
+        for (Index ball = 0; ball < balls_.size(); ++ball) {
+            if (!drop(ball)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /// Where the sweeps stall, they start again after a shake. A few balls in a tight box need that many
+    /// times; for a crowd it means that there is no room.
     bool relax() {
         constexpr int sweepsPerList = 12;
         constexpr int patience = 4;
@@ -259,9 +274,10 @@ private:
             stalls = strain < 0.9 * lowest ? 0 : stalls + 1;
             lowest = stalls == 0 ? strain : lowest;
             if (stalls == patience) {
-                if (retries-- == 0 || !drop(worst_)) {
+                if (retries == 0 || !shake(retries - 1)) {
                     return false;
                 }
+                --retries;
                 stalls = 0;
                 lowest = infinity;
             }

@@ -75,10 +75,14 @@ double packingOf(const gas::Batch& batch, std::span<const gas::Batch> all, bool 
     return share;
 }
 
-[[noreturn]] void refuse(const Object& gas, double packing, bool planar) {
-    const double sure = planar ? 0.6 : 0.45;
-    const std::string why = packing > sure ? fmt::format("and a gas is placed up to {:.3g} %", 100 * sure)
-                                           : "but its walls, grounds and other bodies leave too little of it";
+[[noreturn]] void refuse(const Object& gas, double packing, const Model& model) {
+    const double sure = model.environment.planar ? 0.6 : 0.45;
+    std::string why = "but its walls, grounds and other bodies leave too little of it";
+    if (packing > sure * (1 + 1e-9)) {
+        why = fmt::format("and a gas is placed up to {:.3g} %", 100 * sure);
+    } else if (model.bodies.empty() && model.grounds.empty()) {
+        why = "but in a region only a few balls wide, too much room is lost along the sides";
+    }
     throw InputError(
         gas.id, "count",
         fmt::format("{} balls do not fit: balls would fill {:.3g} % of the region, {}; use fewer or "
@@ -143,11 +147,11 @@ void placeGases(Model& model) {
         // Beyond this a random heap jams, so there is no point in trying.
         if (const double packing = packingOf(batches[index], batches, planar);
             packing > (planar ? 0.79 : 0.58)) {
-            refuse(scene.objects[gases[index]], packing, planar);
+            refuse(scene.objects[gases[index]], packing, model);
         }
     }
     if (const std::optional<std::size_t> failed = gas::pack(batches, model)) {
-        refuse(scene.objects[gases[*failed]], packingOf(batches[*failed], batches, planar), planar);
+        refuse(scene.objects[gases[*failed]], packingOf(batches[*failed], batches, planar), model);
     }
     model.bodies.reserve(model.bodies.size() + total);
     model.start.reserve(model.start.size() + total);

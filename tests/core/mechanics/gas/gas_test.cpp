@@ -74,6 +74,32 @@ private slots:
         }
     }
 
+    void aHandfulFillsPeriodicBounds() {
+        for (int kind = 0; kind < 10; ++kind) {
+            const bool planar = kind % 2 == 1;
+            const int count = 1 + kind / 2;
+            const double side = planar ? std::sqrt(count * pi / 0.6) : std::cbrt(count * pi * 4 / 3 / 0.45);
+            Scene scene = sceneOf(
+                fmt::format(R"({{"id": "gas", "type": "gas", "count": {}, "radius": 1, "speed": 5}})", count),
+                boundsOf(side, planar, true));
+            setPath(scene, "world.gravity", Vec3(0));
+            QVERIFY(narrowestGap(buildModel(scene)) > 0);
+            for (const double duration : {0.3, 2.0, 20.0}) {
+                setPath(scene, "duration", duration);
+                CHECK_NEAR(test::endValue(scene, "world.overlap"), 0, 1e-10);
+            }
+            CHECK_NEAR(test::endValue(scene, "energy.kinetic"), 12.5 * count, 1e-9);
+            QCOMPARE(test::endValue(scene, "world.collisions") > 20, count > 1);
+        }
+    }
+
+    /// Six balls of radius 0.2574 fit a unit cube, and only as an octahedron.
+    void aHandfulFindsTheOnePatternThatFits() {
+        const Scene scene =
+            sceneOf(R"({"id": "gas", "type": "gas", "count": 6, "radius": 0.2535})", boundsOf(1, false));
+        QVERIFY(narrowestGap(buildModel(scene)) > 0);
+    }
+
     void keepsClearOfWhatIsThere() {
         const Scene scene = sceneOf(twoGases, boundsOf(4, true));
         const Model model = buildModel(scene);
@@ -116,7 +142,7 @@ private slots:
             return test::refusal([&] { buildModel(scene); });
         };
         CHECK_CONTAINS(refusalOf(R"("count": 1000, "radius": 0.06)"), "crowd.count: 1000 balls do not fit");
-        CHECK_CONTAINS(refusalOf(R"("count": 2, "radius": 0.35)"), "crowd.count");
+        CHECK_CONTAINS(refusalOf(R"("count": 2, "radius": 0.35)"), "only a few balls wide");
         CHECK_CONTAINS(refusalOf(R"("count": 1, "radius": 0.6)"), "crowd.radius");
         CHECK_CONTAINS(
             refusalOf(R"("count": 1, "radius": 0.1, "region": {"min": [2, 2, 2], "max": [3, 3, 3]})"),
