@@ -49,6 +49,19 @@ std::string_view powerUnit(std::string_view unit) {
     return isAmong(key, {"w", "watt", "watts"}) ? "W" : "";
 }
 
+/// Weather services count whole tenths or hundredths of a degree: "0.1 °C".
+std::optional<Conversion> findShareOfDegree(std::string_view unit, Dimension dimension) {
+    const std::size_t end = std::min(unit.find_first_not_of("01.,/"), unit.size());
+    const bool isTenth = isAmong(unit.substr(0, end), {"0.1", "0,1", "1/10"});
+    const bool isHundredth = isAmong(unit.substr(0, end), {"0.01", "0,01", "1/100"});
+    const std::string_view degree = isTenth || isHundredth ? temperatureUnit(unit.substr(end)) : "";
+    std::optional<Conversion> found = degree.empty() ? std::nullopt : findUnit(degree, dimension);
+    if (found) {
+        found->factor /= isTenth ? 10 : 100;
+    }
+    return found;
+}
+
 /// Without brackets, the last word of "room_f" or "sensor c" is a unit only if the rest makes that likely.
 bool isUnitBehind(const Column& column, std::string_view word, std::string_view mark) {
     const bool isPlain = word.size() > 1 && !isAmong(lowerCase(word), {"oc", "of"});
@@ -123,7 +136,8 @@ std::optional<Conversion> findWrittenUnit(std::string_view unit, Dimension dimen
             return found;
         }
     }
-    return findUnit(unit, dimension);
+    const auto share = findShareOfDegree(unit, dimension);
+    return share ? share : findUnit(unit, dimension);
 }
 
 bool isUnit(std::string_view text) {

@@ -52,11 +52,14 @@ public:
     explicit StampReader(std::string_view text) : rest_(text) {}
 
     std::optional<Stamp> read() {
+        const int days = elapsedDays();
         const std::string_view whole = rest_;
         const bool startsWithClock = digits().size() < 8 && rest_.starts_with(':');
         rest_ = whole;
         if (startsWithClock) {
-            return clock() && zone() ? std::optional(stamp_) : std::nullopt;
+            const bool isClock = clock() && zone();
+            stamp_.clock += secondsADay * days;
+            return isClock ? std::optional(stamp_) : std::nullopt;
         }
         if (!date()) {
             rest_ = whole;
@@ -82,6 +85,17 @@ private:
     bool takeMark(std::string_view marks) {
         return rest_.size() > 1 && marks.find(rest_[0]) != std::string_view::npos && isDigit(rest_[1]) &&
                !take(1).empty();
+    }
+
+    /// Takes the "2 days" off "2 days 03:00:00", as Python writes a duration.
+    int elapsedDays() {
+        const std::string_view whole = rest_;
+        const std::string_view count = digits();
+        if (!count.empty() && !skip(" ").empty() && isAmong(word(), {"day", "days"}) && !skip(" ,").empty()) {
+            return toInt(count);
+        }
+        rest_ = whole;
+        return 0;
     }
 
     bool date() {
@@ -200,6 +214,16 @@ private:
     Stamp stamp_;
 };
 
+/// `ctime` and `date` put the year last: "thu dec 24 18:30:00 utc 2026".
+std::optional<Stamp> readWithYearLast(const std::string& text) {
+    const std::size_t clock = text.rfind(' ', text.find(':'));
+    const std::size_t year = text.rfind(' ');
+    if (clock == year || clock == std::string::npos || !isLetter(text.front()) || text.size() - year != 5) {
+        return std::nullopt;
+    }
+    return StampReader(text.substr(0, clock) + text.substr(year) + text.substr(clock, year - clock)).read();
+}
+
 } // namespace
 
 std::optional<Stamp> parseStamp(std::string_view cell) {
@@ -212,7 +236,8 @@ std::optional<Stamp> parseStamp(std::string_view cell) {
             text.replace(at, sign.size(), "-");
         }
     }
-    return StampReader(text).read();
+    const std::optional<Stamp> stamp = StampReader(text).read();
+    return stamp ? stamp : readWithYearLast(text);
 }
 
 std::optional<Stamp> parseCompactStamp(std::string_view cell) {

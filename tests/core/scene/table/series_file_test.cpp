@@ -50,6 +50,11 @@ const std::vector<Sample> sameReadings{
     {"epoch milliseconds", "ts,temperature\n1798070400000,1.5\n1798074000000,2.5\n1798077600000,-0.5\n"},
     {"epoch seconds", "timestamp,temperature\n1798070400,1.5\n1798074000,2.5\n1798077600,-0.5\n"},
     {"clock past midnight", "time,temperature\n23:30,1.5\n00:30,2.5\n01:30,-0.5\n"},
+    {"tenths of a degree", "time,temperature (0.1 °C)\n0,15\n3600,25\n7200,-5\n"},
+    {"hundredths of a kelvin", "time,temperature [1/100 K]\n0,27465\n3600,27565\n7200,27265\n"},
+    {"elapsed days", "time,temperature\n0 days 23:00:00,1.5\n1 days 00:00:00,2.5\n\"1 day, 1:00:00\",-0.5\n"},
+    {"year last", "time,temperature\nThu Dec 31 23:00:00 2026,1.5\nFri Jan  1 00:00:00 2027,2.5\nFri Jan  1 "
+                  "01:00:00 2027,-0.5\n"},
     {"column of hours", "hours,temperature\n0,1.5\n1,2.5\n2,-0.5\n"},
     {"units behind names", "time_min,temperature_K\n0,274.65\n60,275.65\n120,272.65\n"},
     {"t and T", "t / h,T / °C\n0,1.5\n1,2.5\n2,-0.5\n", R"("column": "T")"},
