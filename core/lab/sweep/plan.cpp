@@ -76,6 +76,26 @@ std::vector<Value> rangeOf(std::string_view text, const Property& property) {
     return values;
 }
 
+/// With its units converted. Those in a vector or a range need no quotes: "[36 km/h, 0]".
+Value inSi(const Value& value, const Property& property) {
+    const auto converted = [&](const Value& number) {
+        return number.isText() ? Value(parseQuantity(number.text(), property.dimension)) : number;
+    };
+    if (property.kind == Kind::Vector || property.kind == Kind::Range) {
+        const std::string_view text = value.text();
+        const bool isTyped = value.isText() && text.starts_with('[') && text.ends_with(']');
+        if (const Value parts = isTyped ? parseValues(text.substr(1, text.size() - 2)) : value;
+            parts.isList()) {
+            Value::List numbers = parts.list();
+            std::ranges::transform(numbers, numbers.begin(), converted);
+            return numbers;
+        }
+    }
+    const bool takesNumber = property.kind == Kind::Number || property.kind == Kind::Integer ||
+                             property.kind == Kind::Range || property.kind == Kind::Signal;
+    return takesNumber ? converted(value) : value;
+}
+
 Figure figureNamed(std::string_view name) {
     const auto found = std::ranges::find(figureNames(), name);
     if (found == figureNames().end()) {
@@ -144,8 +164,6 @@ SweepProbe parseProbe(std::string_view text) {
 
 std::vector<Value> valuesOf(const Variation& variation, const Scene& scene) {
     const Property property = describePath(scene, variation.path);
-    const bool takesNumber = property.kind == Kind::Number || property.kind == Kind::Integer ||
-                             property.kind == Kind::Range || property.kind == Kind::Signal;
     try {
         const Value given =
             variation.values.isText() ? parseValues(variation.values.text()) : variation.values;
@@ -157,7 +175,7 @@ std::vector<Value> valuesOf(const Variation& variation, const Scene& scene) {
             throw InputError("has no values to take");
         }
         for (Value& value : values) {
-            value = takesNumber && value.isText() ? parseQuantity(value.text(), property.dimension) : value;
+            value = inSi(value, property);
         }
         return values;
     } catch (const InputError& error) {

@@ -97,6 +97,11 @@ private slots:
                  parseValues("rk4, 2 kg, [1,2], 3"));
     }
 
+    void vectorsAreReadInSi() {
+        const Variation variation = parseVariation(R"(b.velocity=[36 km/h, 0],["50 cm/s", 2])");
+        QCOMPARE(writeValues(valuesOf(variation, randomThrow())), "[10, 0], [0.5, 2]");
+    }
+
     void whatSpoilsEveryRunIsRefusedAtOnce() {
         const auto refusalOf = [](const std::string& variation, const std::string& probe) {
             return test::refusal([&] { Sweep(randomThrow(), planOf({variation}, 1, {probe})); });
