@@ -33,6 +33,15 @@ bool isOutsideTunedSizes(const Body& body, const BodyState& /*state*/) {
     return body.shape != Shape::Particle && (size < 0.2 || size > 5);
 }
 
+/// Of the thickest medium in the scene, Pa·s.
+double highestViscosity(const Model& model) {
+    double viscosity = model.environment.air ? model.environment.air->viscosity : 0;
+    for (const Fluid& fluid : model.fluids) {
+        viscosity = std::max(viscosity, fluid.medium.viscosity);
+    }
+    return viscosity;
+}
+
 } // namespace
 
 Region extentOf(const Model& model) {
@@ -95,6 +104,11 @@ std::vector<std::string> warningsFor(const Model& model, const Settings& setting
     warn("Bullet turns a body by at most 45° a substep, and these spin faster",
          namesWhere(model, [&](const Body&, const BodyState& state) {
              return glm::length(state.angularVelocity) * substep > pi / 4;
+         }));
+    const double viscosity = highestViscosity(model);
+    warn("Bullet overshoots viscous drag that stops a body within two substeps; raise solver.substeps for",
+         namesWhere(model, [&](const Body& body, const BodyState&) {
+             return 6 * pi * viscosity * body.radius * 2 * substep > body.mass;
          }));
     if (settings.sleep && model.environment.gravity == Vec3(0)) {
         warn("Bullet puts a body to sleep after 2 s below 0.8 m/s, even in free flight, unless solver.sleep "

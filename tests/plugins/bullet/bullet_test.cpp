@@ -178,6 +178,16 @@ private slots:
         CHECK_CONTAINS(warningsOf(*run), "has put pea to sleep");
     }
 
+    void warnsOfDragThatItCannotFollow() {
+        const char* bead = R"({"id": "bead", "type": "ball", "radius": 0.001, "density": 7800},
+            {"id": "syrup", "type": "fluid", "size": [1, 1, 1], "density": 1260, "viscosity": 1.4})";
+        CHECK_CONTAINS(warningsOf(*start(bead, {})), "raise solver.substeps for: bead");
+        const auto fine = start(bead, {}, {{"solver.substeps", 30}, {"bead.drag_coefficient", 0}});
+        QVERIFY(warningsOf(*fine).find("viscous") == std::string::npos);
+        fine->advanceTo(0.1);
+        CHECK_NEAR(fine->read("bead.velocity.y"), -2.0 / 9 * (7800 - 1260) * g * 1e-6 / 1.4, 1e-8);
+    }
+
     void aPlanetStillMoves() {
         const auto run =
             start(R"({"id": "earth", "type": "ball", "radius": 6.4e6, "velocity": [3e4, 0]})", adrift);
