@@ -70,27 +70,28 @@ void checkRoom(const Object& room, const Scene& /*scene*/, std::vector<Problem>&
 
 ObjectType roomType() {
     constexpr Dimension volumetricCapacity{.name = "heat capacity per volume", .unit = "J/(m³·K)"};
-    return {
-        .name = "room",
-        .help = "A box of well-mixed air. Where two rooms touch, they share a wall.",
-        .properties =
-            {
-                vector("size", dim::length, "Inside; walls take no space.").above(0).required(),
-                position(),
-                number("temperature", dim::temperature, "At the start, of the walls too.").byDefault(20),
-                number("air_changes", dim::none, "Volumes of outdoor air an hour.").atLeast(0).byDefault(0),
-                number("air_capacity", volumetricCapacity, "Of the air.").atLeast(0).byDefault(1206),
-                record("construction", construction(), "Of all six faces; left out, `insulated_brick`."),
-                record("faces", faces(), "Faces that are built otherwise."),
-                record("partition", construction(),
-                       "Of what it shares with rooms later in the scene; left out, as the face."),
-                savedState(),
-            },
-        .channels = {{"temperature", dim::temperature, "Of the air."},
-                     {"surface_temperature", dim::temperature, "Mean over its walls, floor and ceiling."},
-                     {"heat_loss", dim::power, "From the air to walls, openings and ventilation."},
-                     {"solar_gain", dim::power, "Sunlight that enters through its windows."}},
-        .check = checkRoom};
+    return {.name = "room",
+            .help = "A box of well-mixed air. Where two rooms touch, they share a wall.",
+            .properties =
+                {
+                    vector("size", dim::length, "Inside; walls take no space.").above(0).required(),
+                    position(),
+                    number("temperature", dim::temperature, "At the start, of the walls too.").byDefault(20),
+                    number("air_changes", {.name = "rate", .unit = "1/h"}, "Volumes of outdoor air an hour.")
+                        .atLeast(0)
+                        .byDefault(0),
+                    number("air_capacity", volumetricCapacity, "Of the air.").atLeast(0).byDefault(1206),
+                    record("construction", construction(), "Of all six faces; left out, `insulated_brick`."),
+                    record("faces", faces(), "Faces that are built otherwise."),
+                    record("partition", construction(),
+                           "Of what it shares with rooms later in the scene; left out, as the face."),
+                    savedState(),
+                },
+            .channels = {{"temperature", dim::temperature, "Of the air."},
+                         {"surface_temperature", dim::temperature, "Mean over its walls, floor and ceiling."},
+                         {"heat_loss", dim::power, "From the air to walls, openings and ventilation."},
+                         {"solar_gain", dim::power, "Sunlight that enters through its windows."}},
+            .check = checkRoom};
 }
 
 Properties opening(double width, double height, double uValue) {

@@ -28,7 +28,8 @@ Properties declareSignal(Dimension dimension) {
         channel("channel", "A wire from any channel."),
     };
     const Properties modifiers{
-        number("repeat", dim::time, "Starts again after this time.").above(0),
+        number("repeat", dim::time, "Starts again after this time; a wire just follows its channel.")
+            .above(0),
         number("gain", dim::none, "Multiplies the form's value.").byDefault(1),
         number("offset", difference, "Is added after the gain.").byDefault(0),
         number("noise", difference, "Standard deviation of a normal draw that is added at each `dt`.")

@@ -82,6 +82,13 @@ class BuildingTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void airChangesTakeAnyRate() {
+        for (const char* rate : {"2", "2 1/h", "48 /d"}) {
+            const Scene scene = roomWith(heater, {{"room.air_changes", rate}});
+            CHECK_NEAR(test::endValue(scene, "room.temperature"), 1000 / (42.5 + 2 * 50 * 1206 / hour), 1e-6);
+        }
+    }
+
     void storeysShareTheirFloor() {
         const Scene scene = roomWith(heater + "," + upstairs);
         const double between = 0.5 * 3 * 5;
