@@ -113,6 +113,10 @@ QIcon swatchOf(std::size_t lane) {
     return swatch;
 }
 
+QString statusOf(const LaneView& lane) {
+    return toText(lane.error.empty() ? lane.report.method : lane.error);
+}
+
 /// Its rows can be rebuilt, but not under the user's hands.
 class LaneTree : public QTreeWidget {
 public:
@@ -133,6 +137,7 @@ struct LanesPanel::State {
 
     QLayout* makeTools();
     void refresh();
+    bool showsEachStatus() const;
     void addItem(const Lane& lane, std::size_t index);
     std::size_t selectedLane() const;
     void edit(const QString& label, const std::function<void(std::vector<Lane>&)>& change);
@@ -208,6 +213,14 @@ void LanesPanel::State::refresh() {
     sameBudget->setChecked(haveSameBudget(lanes));
 }
 
+bool LanesPanel::State::showsEachStatus() const {
+    int row = 0;
+    return std::ranges::all_of(playback.lanes(), [&](const LaneView& lane) {
+        const QTreeWidgetItem* item = tree->topLevelItem(row++);
+        return item != nullptr && item->text(1) == statusOf(lane);
+    });
+}
+
 void LanesPanel::State::addItem(const Lane& lane, std::size_t index) {
     const LaneView shown =
         playback.isReady() && index < playback.lanes().size() ? playback.lanes()[index] : LaneView{};
@@ -216,8 +229,8 @@ void LanesPanel::State::addItem(const Lane& lane, std::size_t index) {
         item->setFlags(item->flags() | Qt::ItemIsEditable);
         return item;
     };
-    QTreeWidgetItem* item = editable(new QTreeWidgetItem(
-        tree, {toText(lane.name), toText(shown.error.empty() ? shown.report.method : shown.error)}));
+    QTreeWidgetItem* item = editable(new QTreeWidgetItem(tree, {toText(lane.name), statusOf(shown)}));
+    item->setToolTip(0, plainTip(toText(lane.name)));
     item->setIcon(0, swatchOf(index));
     item->setIcon(1, shown.error.empty() ? QIcon() : icon("warning"));
     item->setToolTip(1, plainTip(toText(shown.error.empty() ? shown.report.reason : shown.error)));
@@ -354,6 +367,11 @@ LanesPanel::LanesPanel(Document& document, Playback& playback, QWidget* parent)
     connect(&playback, &Playback::restarted, this, [&state] { state.refresh(); });
     connect(&playback, &Playback::stateChanged, this, [&state] {
         if (!state.playback.isBusy()) { // a lane may have diverged, or changed its method
+            state.refresh();
+        }
+    });
+    connect(&playback, &Playback::recorded, this, [&state] {
+        if (state.playback.isReady() && !state.showsEachStatus()) {
             state.refresh();
         }
     });

@@ -14,12 +14,18 @@ constexpr std::chrono::milliseconds newsInterval{15};
 /// Samples over a whole run that is computed faster than it is shown.
 constexpr std::size_t samplesOfFastRun = 4000;
 
+/// The window names the file already, and a long path would crowd out the cause.
+std::string withoutFile(const std::string& message, const std::filesystem::path& file) {
+    const std::string place = file.string() + ": ";
+    return message.starts_with(place) ? message.substr(place.size()) : message;
+}
+
 /// A lane, and how far it has followed the user's wishes.
 class DrivenLane {
 public:
     DrivenLane(const RunPlan& plan, const Lane& lane, std::size_t laneCount)
         : run_(plan.scene, lane, plan.engines, plan.channels, Recording::defaultBudget / laneCount),
-          budget_(plan.frameBudget / laneCount) {}
+          file_(plan.scene.file), budget_(plan.frameBudget / laneCount) {}
 
     Simulation* simulation() { return run_.simulation(); }
     bool runs() const { return !run_.done(); }
@@ -59,7 +65,7 @@ public:
         samples_.clear();
         news.record = run_.record();
         news.report = report_;
-        news.error = run_.canStep() ? std::string() : news.record->score().message;
+        news.error = run_.canStep() ? std::string() : withoutFile(news.record->score().message, file_);
     }
 
     /// The slow part of a report, which needs no lock.
@@ -103,6 +109,7 @@ private:
     }
 
     LaneRun run_;
+    std::filesystem::path file_;
     std::size_t budget_;
     std::size_t samplesInBudget_ = 2;
     std::size_t applied_ = 0;

@@ -153,6 +153,8 @@ bool SceneView::State::key(const QKeyEvent& event) {
             cancel();
         } else if (toolName != "select") {
             view.setTool("select");
+        } else if (canvas.document().selection().empty()) {
+            return false; // for the window, which may be presenting
         } else {
             canvas.document().select({});
         }

@@ -114,7 +114,7 @@ void MainWindow::showStartPage(bool shown) {
 void MainWindow::showTitle() {
     // A name may hold the marker that Qt replaces; doubled, it stays as it is.
     const QString name = files_.name().replace("[*]", "[*][*]");
-    setWindowTitle(action("file.back")->isEnabled() ? name + " [*]– Joule" : "Joule[*]");
+    setWindowTitle(action("file.back")->isEnabled() ? name + "[*] – Joule" : "Joule[*]");
     setWindowModified(document_.isModified());
 }
 
@@ -134,6 +134,11 @@ bool MainWindow::event(QEvent* event) {
         testAttribute(Qt::WA_KeyboardFocusChange) &&
         qobject_cast<QAbstractButton*>(focusWidget()) != nullptr) {
         event->accept();
+        return true;
+    }
+    if (event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape &&
+        action("window.present")->isChecked()) {
+        action("window.present")->trigger();
         return true;
     }
     return QMainWindow::event(event);

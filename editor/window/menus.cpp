@@ -35,6 +35,20 @@ void fillLater(QMenu* menu, const std::function<void()>& fill) {
     QObject::connect(menu, &QMenu::aboutToShow, menu, fill, Qt::SingleShotConnection);
 }
 
+/// The file dialog cannot ask this, since it does not know of the numbers.
+bool mayWriteFrames(const QString& stem, QWidget* parent) {
+    const QFileInfo first(stem + "-0000.png");
+    if (!first.exists()) {
+        return true;
+    }
+    QMessageBox question(QMessageBox::Warning, MainWindow::tr("Export Frames"), {},
+                         QMessageBox::Yes | QMessageBox::No, parent);
+    question.setTextFormat(Qt::PlainText);
+    question.setText(MainWindow::tr("Replace the frames from “%1” on?").arg(first.fileName()));
+    question.setDefaultButton(QMessageBox::No);
+    return question.exec() == QMessageBox::Yes;
+}
+
 void addThemes(QMenu& menu) {
     auto* group = new QActionGroup(&menu);
     const QStringList titles{MainWindow::tr("As the &System"), MainWindow::tr("&Light"),
@@ -103,9 +117,9 @@ void MainWindow::makeExportMenu(QMenu& menu) {
     const auto exportFrames = [this] {
         const QFileInfo file(
             files_.askWhere(tr("Export Frames"), {tr("Numbered PNG images (*.png)")}, "png"));
-        if (!file.filePath().isEmpty()) {
-            auto* job = new FrameExport(playback_, workspace_->view(),
-                                        file.path() + '/' + file.completeBaseName(), this);
+        const QString stem = file.path() + '/' + file.completeBaseName();
+        if (!file.filePath().isEmpty() && mayWriteFrames(stem, this)) {
+            auto* job = new FrameExport(playback_, workspace_->view(), stem, this);
             connect(job, &FrameExport::ended, this, [this](const QString& message, bool failed) {
                 notices_->post({.topic = "notice:file", .text = message, .isError = failed});
             });

@@ -176,20 +176,24 @@ void Workspace::makeStatusBar() {
 
 void Workspace::showMethod() {
     const std::vector<LaneView>& lanes = playback_.lanes();
-    QStringList details;
-    bool warns = false;
+    QStringList errors;
+    QStringList warnings;
+    QStringList methods;
     for (const LaneView& lane : lanes) {
-        const bool hasBodies = lane.model && !lane.model->bodies.empty();
+        const QString name = lanes.size() > 1 ? toText(lane.name) + ": " : QString();
         const QString reason = lane.report.reason.empty() ? QString() : ": " + toText(lane.report.reason);
-        details << (lane.error.empty() && hasBodies
-                        ? tr("Solved by %1").arg(toText(lane.report.method)) + reason
-                        : toText(lane.error));
-        for (const std::string& warning : lane.report.warnings) {
-            details << toText(warning);
+        if (!lane.error.empty()) {
+            errors << name + toText(lane.error);
+        } else if (lane.model && !lane.model->bodies.empty()) {
+            methods << name + tr("Solved by %1").arg(toText(lane.report.method)) + reason;
         }
-        warns = warns || !lane.report.warnings.empty() || !lane.error.empty();
+        for (const std::string& warning : lane.report.warnings) {
+            warnings << name + toText(warning);
+        }
     }
-    details.removeAll(QString());
+    // There is room for one line, which has to be the one that the icon stands for.
+    const QStringList details = errors + warnings + methods;
+    const bool warns = details.size() > methods.size();
     method_->setVisible(!details.isEmpty());
     method_->setText(literal(fontMetrics().elidedText(details.value(0), Qt::ElideRight, width() * 2 / 5)));
     method_->setToolTip(plainTip(details.join('\n')));

@@ -8,7 +8,8 @@ namespace {
 constexpr double inset = 12;
 
 /// The axes that lie across the view, and a bar of a round length at the centre's depth.
-void drawScale(Sketch& sketch, const ViewTheme& theme) {
+/// Returns the bar's right end.
+double drawScale(Sketch& sketch, const ViewTheme& theme) {
     const Camera& camera = sketch.camera();
     const QPointF origin = camera.viewport().bottomLeft() + QPointF(inset + 24, -inset - 26);
     for (int axis = 0; axis < 3; ++axis) {
@@ -20,22 +21,30 @@ void drawScale(Sketch& sketch, const ViewTheme& theme) {
                         {.colour = colour});
         }
     }
-    const double length = roundBelow(110 / camera.scale());
     const QPointF start(origin.x() + 46, camera.viewport().bottom() - inset);
+    const double room = std::clamp(camera.viewport().right() - inset - start.x(), 20.0, 110.0);
+    const double length = roundBelow(room / camera.scale());
     const QPointF end = start + QPointF(length * camera.scale(), 0);
     const QPointF tick(0, -5);
     sketch.path(std::array{start + tick, start, end, end + tick}, {.line = theme.faintInk, .width = 1.5});
     sketch.text(
         (start + end) / 2 - QPointF(0, 2), quantityText(length, dim::length),
         {.colour = theme.ink, .backing = withOpacity(theme.background, 0.7), .anchor = Qt::AlignBottom});
+    return end.x();
 }
 
-/// Stacks entries upward from the lower right corner.
+/// Stacks entries upward from the lower right corner, or from above the scale if that reaches so far.
 class Key {
 public:
-    Key(Sketch& sketch, const ViewTheme& theme)
+    Key(Sketch& sketch, const ViewTheme& theme, double scaleEnd)
         : sketch_(sketch), theme_(theme),
-          corner_(sketch.camera().viewport().bottomRight() - QPointF(inset, inset - 4)) {}
+          corner_(sketch.camera().viewport().bottomRight() - QPointF(inset, inset - 4)) {
+        constexpr double widestEntry = 170;
+        constexpr double scaleHeight = 26;
+        if (scaleEnd > corner_.x() - widestEntry) {
+            corner_.ry() -= scaleHeight;
+        }
+    }
 
     void addRamp(QRgb (*colourAt)(double), const QString& low, const QString& high) {
         constexpr int pieces = 25;
@@ -80,10 +89,7 @@ void drawLegends(Sketch& sketch, const Shot& shot) {
     const ViewTheme& theme = shot.theme;
     const Model& model = shot.model();
     sketch.use(Layer::Legend);
-    if (options.grid) {
-        drawScale(sketch, theme);
-    }
-    Key key(sketch, theme);
+    Key key(sketch, theme, options.grid ? drawScale(sketch, theme) : -infinity);
     if (std::ranges::any_of(shot.stage.props, [&](ObjectIndex prop) {
             return shot.stage.scene.objects[prop].is("room") ||
                    shot.stage.scene.objects[prop].is("heat_node");

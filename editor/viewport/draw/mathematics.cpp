@@ -19,7 +19,8 @@ struct Row {
 std::vector<double> componentsOf(const Vec3& v) { return {v.x, v.y, v.z}; }
 
 /// In the upper right corner. Columns have a fixed width, so that the numbers do not dance.
-void drawPanel(Sketch& sketch, const Shot& shot, const std::vector<Row>& rows) {
+/// Where it would hide what it describes, it loses its first groups of rows.
+void drawPanel(Sketch& sketch, const Shot& shot, std::span<const Row> rows) {
     if (!shot.lettered) {
         return;
     }
@@ -35,7 +36,13 @@ void drawPanel(Sketch& sketch, const Shot& shot, const std::vector<Row>& rows) {
                                             sketch.sizeOf(row.suffix).width());
     }
     QRectF panel(0, 0, nameWidth + restWidth + 12, height + 12);
-    panel.moveTopRight(sketch.camera().viewport().topRight() + QPointF(-10, 10));
+    const QRectF pane = sketch.camera().viewport();
+    panel.moveTopRight(pane.topRight() + QPointF(-10, 10));
+    const auto gap = std::ranges::find_if(rows, [](const Row& row) { return row.numbers.empty(); });
+    if (gap != rows.end() && panel.left() < pane.center().x() && panel.height() > pane.height() / 4) {
+        drawPanel(sketch, shot, {gap + 1, rows.end()});
+        return;
+    }
     sketch.use(Layer::Legend);
     sketch.rectangle(panel, {.fill = shot.theme.panel, .line = withOpacity(shot.theme.faintInk, 0.4)});
     double y = panel.top() + 6 + cell.height() / 2;

@@ -235,6 +235,31 @@ private slots:
         QVERIFY(later.shows(decimalText((q * Vec3(1, 0, 0)).y, 2)));
     }
 
+    void aNarrowPaneKeepsItsBodyInSight() {
+        Moment moment(test::example("tumbling-box"), 1);
+        moment.camera.setViewport({0, 0, 720, 330});
+        QVERIFY(moment.shows("R"));
+        moment.camera.setViewport({0, 0, 360, 330});
+        QVERIFY(!moment.shows("R") && moment.shows("ω"));
+    }
+
+    void theScaleAndTheKeyFitANarrowPane() {
+        Moment moment(test::sceneOf(R"({"id": "ball", "type": "ball", "radius": 0.1, "velocity": [2, 0]})",
+                                    R"("view": {"camera": "front", "width": 3, "velocities": true})"),
+                      0);
+        moment.camera.setViewport({0, 0, 150, 330});
+        const DrawList list = draw(moment.shot(), moment.camera);
+        const auto boundsOf = [&](const QString& text) {
+            const auto found = std::ranges::find_if(list.marks, [&](const Mark& mark) {
+                return mark.figure == Figure::Text && list.texts[mark.text] == text;
+            });
+            return found == list.marks.end() ? QRectF() : list.boundsOf(*found);
+        };
+        QVERIFY(moment.camera.viewport().contains(boundsOf("1 m")));
+        QVERIFY(boundsOf("velocity 2 m/s").isValid());
+        QVERIFY(!boundsOf("velocity 2 m/s").intersects(boundsOf("1 m")));
+    }
+
     void lanesLieSideBySideOrOverEachOther() {
         Rig rig(twoLanes());
         const QPoint half(rig.view.width() / 2, 0);

@@ -14,6 +14,9 @@ using test::User;
 namespace {
 
 constexpr auto fall = R"({"id": "stone", "type": "ball", "radius": 0.2, "position": [0, 30]})";
+constexpr auto stiffSpring = R"({"id": "hook", "type": "particle", "position": [0, 2], "fixed": true},
+    {"id": "bob", "type": "particle", "position": [0, 1]},
+    {"id": "coil", "type": "spring", "from": "hook", "to": "bob", "stiffness": 20000})";
 constexpr auto brief = R"("duration": 1, "dt": 0.01)";
 constexpr auto misspelt = R"({"joule": 1, "objects": [
     {"id": "b", "type": "ball", "radius": 1, "velocty": [1, 0]}]})";
@@ -204,6 +207,57 @@ private slots:
         QCOMPARE(QDir(folder.path()).entryList({"film-*.png"}).size(), 4);
         QVERIFY(QImage(pathText(folder.path() / "film-0000.png")) !=
                 QImage(pathText(folder.path() / "film-0003.png")));
+    }
+
+    void asksBeforeReplacingFrames() {
+        const test::Folder folder;
+        const std::filesystem::path first = folder.write("film-0000.png", "an earlier film");
+        User user(test::sceneOf(fall, brief));
+        user.playback().setSpeed(10);
+        user.willAnswer(folder.path() / "film");
+        user.willAnswer(QMessageBox::No);
+        trigger(user, "export.frames");
+        QVERIFY(user.window->findChild<QProgressDialog*>() == nullptr);
+
+        user.willAnswer(folder.path() / "film");
+        user.willAnswer(QMessageBox::Yes);
+        trigger(user, "export.frames");
+        QTRY_VERIFY_WITH_TIMEOUT(!user.text("notice:file").empty(), 60'000);
+        QVERIFY(!QImage(pathText(first)).isNull());
+    }
+
+    void namesALaneThatDivergesWhileTheOthersPlayOn() {
+        User user(test::sceneOf(stiffSpring, R"("duration": 1000, "dt": 0.02,
+            "lanes": [{"name": "Auto"}, {"name": "Euler", "set": {"solver.integrator": "euler"}}])"));
+        user.clickTab("Lanes");
+        const auto* lanes = user.find("dock.lanes")->findChild<QTreeWidget*>();
+        user.playback().play();
+        QTRY_VERIFY_WITH_TIMEOUT(lanes->topLevelItem(1)->text(1).contains("blew up"), 30'000);
+        QVERIFY(user.playback().isPlaying());
+        CHECK_CONTAINS(user.find<QToolButton>("status:method")->text().toStdString(),
+                       "Euler: the run blew up");
+    }
+
+    void saysThatABodyIsOutOfBoundsWithoutThePath() {
+        const test::Folder folder;
+        const Scene boxed =
+            test::sceneOf(fall, R"("world": {"bounds": {"min": [-1, 0, -1], "max": [1, 40, 1]}})");
+        User user;
+        QVERIFY(user.window->files().open(folder.write("boxed.joule", writeScene(boxed))));
+        user.document().set("stone.position.x", 5);
+        QTRY_VERIFY(user.window->findChild<QToolButton*>("status:method")
+                        ->text()
+                        .startsWith("stone.position: is outside"));
+    }
+
+    void escapeEndsPresentingOnceNothingIsSelected() {
+        User user(test::sceneOf(fall));
+        user.document().select({"stone"});
+        user.press(Qt::Key_F11);
+        user.press(Qt::Key_Escape);
+        QVERIFY(user.document().selection().empty() && user.seek("dock.palette") == nullptr);
+        user.press(Qt::Key_Escape);
+        QVERIFY(!user.window->isFullScreen() && user.seek("dock.palette") != nullptr);
     }
 
     void remembersLayoutAndColours() {
