@@ -103,6 +103,10 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
             return;
         }
         break;
+    case PE_PanelMenu: // Fusion's darker edge is lost on a dark panel
+        painter->fillRect(area, palette.dark());
+        painter->fillRect(area.adjusted(1, 1, -1, -1), palette.base());
+        return;
     case PE_FrameTabBarBase:
         painter->fillRect(area.left(), area.bottom(), area.width(), 1, palette.mid());
         return;

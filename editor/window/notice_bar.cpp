@@ -85,6 +85,7 @@ void NoticeBar::post(const Notice& notice) {
     }
     addButton(iconButton("close", tr("Dismiss")), [this, topic = notice.topic] { withdraw(topic); });
     layout_->addWidget(strip);
+    strip->show(); // at once, so that the window is not laid out between one notice and the next
 }
 
 void NoticeBar::withdraw(const QString& topic) {
