@@ -37,7 +37,13 @@ void requireInsideBounds(const Model& model) {
     if (environment.planar) {
         inside.min.z = inside.max.z = 0;
     }
+    const Vec3 room = inside.size();
+    const double narrowest = std::min({room.x, room.y, environment.planar ? infinity : room.z});
     for (BodyIndex i = 0; i < model.bodies.size(); ++i) {
+        if (!model.bodies[i].fixed && model.bodies[i].shape == Shape::Ball &&
+            2 * model.bodies[i].radius > narrowest) {
+            throw InputError(model.nameOf(i), "radius", "is too large for world.bounds");
+        }
         if (!model.bodies[i].fixed && !inside.contains(model.start[i].position)) {
             throw InputError(model.nameOf(i), "position",
                              "is outside world.bounds; move it in, or widen them");

@@ -78,7 +78,12 @@ BodyState startOf(const Object& object, const Body& body, bool planar) {
         state.rotation = object.rotation("rotation");
         state.angularVelocity = object.vector("angular_velocity");
         const Value& saved = object.value("state")["angle"];
-        const double placed = 2 * std::atan2(state.rotation.z, state.rotation.w);
+        // A quaternion forgets whole turns, which an angle about z still tells.
+        const Value& given = object.value("rotation");
+        const Value::List& axis = given["axis"].list();
+        const bool isAboutZ = axis.size() == 3 && axis[0].number() == 0 && axis[1].number() == 0;
+        const double placed = isAboutZ ? std::copysign(1.0, axis[2].number()) * given["angle"].number()
+                                       : 2 * std::atan2(state.rotation.z, state.rotation.w);
         state.angle = saved.isNumber() ? saved.number() : placed;
     }
     if (body.fixed) {

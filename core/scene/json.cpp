@@ -265,8 +265,16 @@ Value parseTypedValue(std::string_view text) {
     try {
         return parseJson(text);
     } catch (const InputError&) {
-        return std::string(withoutPadding(text));
+        text = withoutPadding(text);
     }
+    if (!text.starts_with('[') || !text.ends_with(']') || text.find('[', 1) != std::string_view::npos) {
+        return std::string(text);
+    }
+    Value::List elements; // as in [1 m, 2 ft]
+    for (const std::string_view element : splitAt(text.substr(1, text.size() - 2), ',')) {
+        elements.push_back(parseTypedValue(element));
+    }
+    return elements;
 }
 
 } // namespace joule

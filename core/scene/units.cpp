@@ -1,5 +1,6 @@
 #include "core/scene/units.h"
 
+#include "core/scene/any_quantity.h"
 #include "core/scene/error.h"
 #include "core/scene/text.h"
 #include "core/scene/unit_table.h"
@@ -34,11 +35,12 @@ std::optional<Scale> scaleOf(std::string_view text, Dimension dimension) {
     if (!unit || !bare) {
         return std::nullopt;
     }
-    const bool takesAny = dimension == dim::measured || dimension == dim::measuredDifference;
+    const bool takesAny =
+        dimension == dim::any || dimension == dim::measured || dimension == dim::measuredDifference;
     if ((!takesAny && unit->powers != bare->powers) || (isTemperature(dimension) && !unit->freezingPoint)) {
         return std::nullopt;
     }
-    const bool isAbsolute = isTemperature(dimension) || dimension == dim::measured;
+    const bool isAbsolute = isTemperature(dimension) || dimension == dim::measured || dimension == dim::any;
     return Scale{.numerator = unit->numerator * bare->denominator,
                  .denominator = unit->denominator * bare->numerator,
                  .zero = isAbsolute ? unit->freezingPoint.value_or(0) : 0};

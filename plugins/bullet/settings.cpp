@@ -28,7 +28,7 @@ Choice presetFor(const Model& model) {
     if (!dullest) {
         return {.preset = "stock", .reason = "nothing in the scene can collide"};
     }
-    if (dullest->value < lively) {
+    if (dullest->value == 0 || (dullest->value < lively && model.environment.gravity != Vec3(0))) {
         return {.preset = "stock", .reason = dullest->names + " hardly bounce, and stock settings rest best"};
     }
 

@@ -81,15 +81,10 @@ Value inSi(const Value& value, const Property& property) {
     const auto converted = [&](const Value& number) {
         return number.isText() ? Value(parseQuantity(number.text(), property.dimension)) : number;
     };
-    if (property.kind == Kind::Vector || property.kind == Kind::Range) {
-        const std::string_view text = value.text();
-        const bool isTyped = value.isText() && text.starts_with('[') && text.ends_with(']');
-        if (const Value parts = isTyped ? parseValues(text.substr(1, text.size() - 2)) : value;
-            parts.isList()) {
-            Value::List numbers = parts.list();
-            std::ranges::transform(numbers, numbers.begin(), converted);
-            return numbers;
-        }
+    if ((property.kind == Kind::Vector || property.kind == Kind::Range) && value.isList()) {
+        Value::List numbers = value.list();
+        std::ranges::transform(numbers, numbers.begin(), converted);
+        return numbers;
     }
     const bool takesNumber = property.kind == Kind::Number || property.kind == Kind::Integer ||
                              property.kind == Kind::Range || property.kind == Kind::Signal;

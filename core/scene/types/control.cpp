@@ -1,3 +1,4 @@
+#include "core/scene/any_quantity.h"
 #include "core/scene/types/heat_declare.h"
 
 namespace joule::declare {
@@ -65,16 +66,15 @@ void checkPid(const Object& pid, const Scene& /*scene*/, std::vector<Problem>& p
 
 ObjectType pidType() {
     const Properties law{
-        number("kp", dim::none,
-               "Output per unit of error; negative where more output lowers the measurement.")
+        number("kp", dim::any, "Output per unit of error; negative where more output lowers the measurement.")
             .byDefault(1),
         duration("ti", "Integral time; 0 turns the term off."),
         duration("td", "Derivative time; 0 turns the term off."),
-        number("ki", dim::none, "kp/ti, per second, in place of `ti`.").insteadOf("ti"),
-        number("kd", dim::none, "kp·td, in seconds, in place of `td`.").insteadOf("td"),
-        number("min", dim::none, "The lowest output.").byDefault(0),
-        number("max", dim::none, "The highest output.").byDefault(1),
-        number("initial_output", dim::none, "Where the integral starts; without one, a fixed bias.")
+        number("ki", dim::any, "kp/ti, per second, in place of `ti`.").insteadOf("ti"),
+        number("kd", dim::any, "kp·td, in seconds, in place of `td`.").insteadOf("td"),
+        number("min", dim::any, "The lowest output.").byDefault(0),
+        number("max", dim::any, "The highest output.").byDefault(1),
+        number("initial_output", dim::any, "Where the integral starts; without one, a fixed bias.")
             .byDefault(0),
         number("filter", dim::none, "N: the derivative is smoothed over td/N.").above(0).byDefault(10),
         number("setpoint_weight", dim::none, "The share of the setpoint that the P term sees.")

@@ -1,18 +1,15 @@
 #include "core/scene/json.h"
+#include "tests/support/allocation_counter.h"
 #include "tests/support/testing.h"
 
 #include <fmt/format.h>
 
-#include <atomic>
 #include <cmath>
 #include <complex>
-#include <cstdlib>
 
 using namespace joule;
 
 namespace {
-
-std::atomic<std::size_t> allocations = 0;
 
 constexpr double hour = 3600;
 constexpr double day = 24 * hour;
@@ -69,14 +66,6 @@ const std::string household = R"({"id": "people", "type": "people", "room": "roo
     {"id": "lamp", "type": "appliance", "room": "room", "power": 370, "level": 0.5})";
 
 } // namespace
-
-void* operator new(std::size_t size) {
-    ++allocations;
-    void* memory = std::malloc(std::max<std::size_t>(size, 1));
-    return memory != nullptr ? memory : throw std::bad_alloc();
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
 
 class BuildingTest : public QObject {
     Q_OBJECT
@@ -277,9 +266,9 @@ private slots:
         for (const char* name : {"house-in-winter", "room-with-a-radiator"}) {
             Simulation run(test::example(name));
             run.advanceTo(2 * day);
-            const std::size_t before = allocations;
+            const std::size_t before = test::allocations.load();
             run.advanceTo(3 * day);
-            QCOMPARE(allocations - before, 0U);
+            QCOMPARE(test::allocations.load() - before, 0U);
         }
     }
 };

@@ -140,6 +140,14 @@ private slots:
         CHECK_NEAR(endValue(scene, "p.position.x"), 2, 1e-12);
         setPath(scene, "p.position.x", 2.1);
         CHECK_CONTAINS(test::refusal([&] { Simulation{scene}; }), "p.position: is outside world.bounds");
+        scene.objects = {{"ball", "b", {{"radius", 1.1}, {"position", Vec3(1)}}}};
+        CHECK_CONTAINS(test::refusal([&] { Simulation{scene}; }), "b.radius: is too large");
+    }
+
+    void theAngleStartsAsItIsTyped() {
+        Simulation simulation(
+            sceneOf(R"({"id": "b", "type": "ball", "radius": 1, "rotation": {"angle": "400 deg"}})"));
+        CHECK_NEAR(simulation.read("b.angle"), 400 * pi / 180, 1e-14);
     }
 
     void aTargetCountsAPassBetweenTwoSteps() {

@@ -1,3 +1,4 @@
+#include "core/scene/json.h"
 #include "core/scene/references.h"
 #include "core/scene/text_file.h"
 #include "core/scene/validate.h"
@@ -89,6 +90,15 @@ private slots:
         QCOMPARE(sceneOf(controller("36 km/h")).find("c")->number("setpoint"), 10.0);
         CHECK_CONTAINS(problemsOf(controller("20 °C").c_str()),
                        "c.setpoint: \"20 °C\" has the wrong dimension");
+    }
+
+    void limitsAndTypedVectorsTakeUnits() {
+        Scene scene = sceneOf(
+            R"({"id": "c", "type": "pid", "setpoint": 1, "measure": 0, "kp": "10 %/K", "max": "1.5 kW"})");
+        QCOMPARE(scene.find("c")->number("kp"), 0.1);
+        QCOMPARE(scene.find("c")->number("max"), 1500.0);
+        setPath(scene, "c.position", parseTypedValue("[50 cm, 2]"));
+        QVERIFY(scene.find("c")->vector("position") == Vec3(0.5, 2, 0));
     }
 
     void pathsReachIntoValues() {

@@ -41,6 +41,14 @@ class BulletTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aDullBounceWithoutGravityKeepsItsRestitution() {
+        const auto run =
+            start(R"({"id": "a", "type": "ball", "radius": 0.5, "velocity": [2, 0], "restitution": 0.3},
+                                  {"id": "b", "type": "ball", "radius": 0.5, "position": [2.01, 0], "restitution": 0.3})",
+                  adrift);
+        run->advanceTo(1);
+        CHECK_NEAR((run->read("b.velocity.x") - run->read("a.velocity.x")) / 2, 0.3, 1e-6);
+    }
     void fallsBySemiImplicitEuler() {
         const auto run = start(R"({"id": "p", "type": "particle"})", {}, {{"solver.substeps", 4}});
         run->advanceTo(1);

@@ -1,16 +1,12 @@
 #include "tests/core/mechanics/contact/scenes.h"
+#include "tests/support/allocation_counter.h"
 
 #include <tbb/global_control.h>
-
-#include <atomic>
-#include <cstdlib>
 
 using namespace joule;
 using namespace joule::test;
 
 namespace {
-
-std::atomic<std::size_t> allocations = 0;
 
 constexpr auto cube = R"({"id": "box", "type": "box", "size": [1, 1, 1], "position": [0, 0.5, 0]})";
 constexpr auto slab = R"({"id": "box", "type": "box", "size": [1, 0.2, 1], "position": [0, 0.1, 0]})";
@@ -37,14 +33,6 @@ Scene sleepy(Scene scene) {
 }
 
 } // namespace
-
-void* operator new(std::size_t size) {
-    ++allocations;
-    void* memory = std::malloc(size + 1);
-    return memory != nullptr ? memory : throw std::bad_alloc();
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
 
 class ContactStacksTest : public QObject {
     Q_OBJECT
@@ -174,9 +162,9 @@ private slots:
         for (const std::string& objects : {column(10), pyramid(16)}) {
             Simulation run(contactScene(objects, 3));
             run.advanceTo(2);
-            const std::size_t before = allocations;
+            const std::size_t before = test::allocations.load();
             run.advanceTo(3);
-            QCOMPARE(allocations - before, 0U);
+            QCOMPARE(test::allocations.load() - before, 0U);
         }
     }
 

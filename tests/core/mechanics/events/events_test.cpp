@@ -2,23 +2,11 @@
 #include "core/mechanics/events/calendar.h"
 #include "core/mechanics/events/solid.h"
 #include "core/scene/json.h"
+#include "tests/support/allocation_counter.h"
 #include "tests/support/testing.h"
 
 #include <fmt/format.h>
 #include <rapidcheck.h>
-
-#include <cstdlib>
-
-namespace {
-std::size_t allocations = 0;
-}
-
-void* operator new(std::size_t bytes) {
-    ++allocations;
-    return std::malloc(bytes);
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
 
 namespace {
 
@@ -285,9 +273,9 @@ private slots:
         Simulation run(sceneOf(R"({"id": "gas", "type": "gas", "count": 500, "radius": 0.1, "speed": 2})",
                                inBox(3, false)));
         run.advanceTo(5);
-        const std::size_t before = allocations;
+        const std::size_t before = test::allocations.load();
         run.advanceTo(25);
-        QCOMPARE(allocations, before);
+        QCOMPARE(test::allocations.load(), before);
     }
 };
 
