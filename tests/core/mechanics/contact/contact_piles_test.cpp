@@ -20,7 +20,10 @@ struct Draws {
     Vec3 vector(double low, double high) {
         return {between(low, high), between(low, high), between(low, high)};
     }
-    Quat rotation() { return glm::normalize(Quat(between(-1, 1), vector(-1, 1))); }
+    Quat rotation() {
+        const Vec3 axis = vector(-1, 1); // apart, since compilers evaluate arguments in either order
+        return glm::normalize(Quat(between(-1, 1), axis));
+    }
 };
 
 /// Boxes, balls and particles of all masses, thrown into a pit that is 6 × `scale` wide.
