@@ -86,7 +86,8 @@ Value CellReader::readList(std::string_view cell, Dimension dimension, const std
     Value::List elements;
     for (std::size_t at = cell.find_first_not_of("( "); at != std::string_view::npos;) {
         const std::size_t end = std::min(cell.find_first_of(" ;)", at), cell.size());
-        const std::string_view word = cell.substr(at, end - at - (cell[end - 1] == ',' ? 1 : 0));
+        const std::string_view word =
+            cell.substr(at, end - at - (cell.substr(0, end).ends_with(',') ? 1 : 0));
         const std::optional<Value> number =
             word.empty() ? std::nullopt : readNumber(word, dimension, columnUnit);
         if (!number) {

@@ -25,6 +25,12 @@ class ObjectTableTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aListThatStartsWithItsEndIsRefused() {
+        const char* table = "id,type,position\np,particle,\x29 1 2\n";
+        CHECK_CONTAINS(test::refusal([&] { object_table::readObjects(table, "t.csv"); }),
+                       "no list of numbers");
+    }
+
     void readsUnitsPartsAndReferences() {
         const Import import =
             read("id,type,X (cm),position.y,Radius [mm],mass (g),size,angle (deg),fixed,from,to,stiffness\n"
