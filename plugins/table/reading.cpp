@@ -24,14 +24,33 @@ constexpr std::size_t mostProblems = 20;
 
 std::string keyOfTitle(std::string_view title) { return keyOf(table::parseTitle(title).name); }
 
+std::ptrdiff_t knownTitlesIn(const table::Grid& grid, const Row& row) {
+    return std::ranges::count_if(grid.cells(row), [](std::string_view cell) {
+        return isAmong(keyOfTitle(cell), {"id", "type", "radius", "size", "sizex", "mass", "position",
+                                          "positionx", "positiony", "x", "y"});
+    });
+}
+
+/// A separator is found from the numbers, which misleads where they all stand in lists: the header decides.
+std::unique_ptr<table::Grid> gridOf(const std::string& text, const std::string& file) {
+    const auto hasHeader = [](const table::Grid& grid) {
+        return std::ranges::any_of(grid.rows(), [&](const Row& row) { return knownTitlesIn(grid, row) > 1; });
+    };
+    auto found = std::make_unique<table::Grid>(text, file);
+    for (const char separator : {',', ';', '\t'}) {
+        if (!hasHeader(*found)) {
+            auto other = std::make_unique<table::Grid>(text, separator, true);
+            if (hasHeader(*other)) {
+                found = std::move(other);
+            }
+        }
+    }
+    return found;
+}
+
 /// Titles and preambles may stand above the header, which is the first row that names what a body needs.
 std::span<const Row> fromHeaderOn(const table::Grid& grid) {
-    const auto score = [&](const Row& row) {
-        return std::ranges::count_if(grid.cells(row), [](std::string_view cell) {
-            return isAmong(keyOfTitle(cell), {"id", "type", "radius", "size", "sizex", "mass", "position",
-                                              "positionx", "positiony", "x", "y"});
-        });
-    };
+    const auto score = [&](const Row& row) { return knownTitlesIn(grid, row); };
     auto header = std::ranges::find_if(grid.rows(), [&](const Row& row) { return score(row) > 1; });
     if (header == grid.rows().end()) {
         header = std::ranges::find_if(grid.rows(), score);
@@ -265,7 +284,8 @@ private:
 
 Import readObjects(std::string_view bytes, const std::filesystem::path& file) {
     try {
-        const table::Grid grid(decodeText(bytes), file.string());
+        const std::unique_ptr<table::Grid> owned = gridOf(decodeText(bytes), file.string());
+        const table::Grid& grid = *owned;
         Import import = Reader(grid).read();
         import.scene.file = file;
         if (std::vector<Problem> problems = validate(import.scene); !problems.empty()) {

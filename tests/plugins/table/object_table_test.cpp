@@ -25,10 +25,10 @@ class ObjectTableTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void aListThatStartsWithItsEndIsRefused() {
-        const char* table = "id,type,position\np,particle,\x29 1 2\n";
-        CHECK_CONTAINS(test::refusal([&] { object_table::readObjects(table, "t.csv"); }),
-                       "no list of numbers");
+    void readsListsWhereTheyAreTheOnlyNumbers() {
+        const Scene scene = object_table::readObjects("id,type,position\np,particle,1 2\n", "t.csv").scene;
+        QVERIFY(scene.objects.at(0).vector("position") == Vec3(1, 2, 0));
+        CHECK_CONTAINS(refusalOf("id,type,position\np,particle,;1 2\n"), "no list of numbers");
     }
 
     void readsUnitsPartsAndReferences() {
