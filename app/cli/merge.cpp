@@ -1,6 +1,6 @@
+#include "core/lab/sweep/merge.h"
 #include "app/cli/command.h"
 #include "app/cli/console.h"
-#include "core/lab/sweep/shard.h"
 
 namespace joule::cli {
 namespace {

@@ -4,15 +4,28 @@
 #include "core/scene/text_file.h"
 
 namespace joule {
+namespace {
+
+ShardFile readToResume(const std::filesystem::path& file) {
+    try {
+        return ShardFile::read(file);
+    } catch (const InputError& error) {
+        Problem problem = error.problems().front();
+        problem.cause += "; delete the file to start afresh";
+        throw InputError({problem});
+    }
+}
+
+} // namespace
 
 Journal::Journal(std::filesystem::path file, const Sweep& sweep, const Shard& shard)
     : file_(std::move(file)), kept_{.firstLine = shardLine(sweep, shard), .header = csvHeader(sweep)} {
     if (std::filesystem::is_directory(file_)) {
         throw InputError("is a folder").inFile(file_.string());
     }
-    if (std::filesystem::exists(partialFile())) {
-        ShardFile earlier = ShardFile::read(partialFile());
-        if (earlier.firstLine != kept_.firstLine) {
+    if (std::filesystem::exists(partialFile()) && !std::filesystem::is_empty(partialFile())) {
+        ShardFile earlier = readToResume(partialFile());
+        if (earlier.firstLine != kept_.firstLine || earlier.header != kept_.header) {
             throw InputError("holds the runs of another sweep, which was interrupted; repeat that command to "
                              "finish it, or delete the file")
                 .inFile(partialFile().string());

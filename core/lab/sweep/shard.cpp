@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <charconv>
+#include <span>
 
 namespace joule {
 namespace {
@@ -22,35 +22,70 @@ std::size_t countIn(std::string_view digits) {
     return end == digits.data() + digits.size() ? count : 0;
 }
 
-std::size_t rowsDue(const ShardFile& file) {
-    return file.sweepSize / file.shard.count +
-           (file.shard.number <= file.sweepSize % file.shard.count ? 1 : 0);
-}
+/// Without padding, and with its number from 1. Blank lines are left out.
+struct Line {
+    std::string_view text;
+    int number;
+};
 
-/// The sweep and the split that most of the shards belong to.
-const ShardFile& typicalOf(const std::vector<ShardFile>& shards) {
-    std::map<std::pair<std::string, std::size_t>, std::size_t> counts;
-    for (const ShardFile& file : shards) {
-        ++counts[{file.fingerprint, file.shard.count}];
-    }
-    return *std::ranges::max_element(
-        shards, {}, [&](const ShardFile& file) { return counts[{file.fingerprint, file.shard.count}]; });
-}
-
-void noteMissing(const std::vector<std::string>& fileOfShard, std::vector<Problem>& problems) {
-    constexpr std::size_t mostListed = 50;
-    std::vector<std::string> missing;
-    for (std::size_t i = 0; i < fileOfShard.size(); ++i) {
-        if (fileOfShard[i].empty()) {
-            missing.push_back(fmt::format("{}/{}", i + 1, fileOfShard.size()));
+std::vector<Line> linesOf(std::string_view text) {
+    std::vector<Line> lines;
+    int number = 0;
+    for (const std::string_view line : splitAt(text, '\n')) {
+        ++number;
+        if (!withoutPadding(line).empty()) {
+            lines.push_back({.text = withoutPadding(line), .number = number});
         }
     }
-    if (const std::size_t count = missing.size(); count > 0) {
-        missing.resize(std::min(count, mostListed));
-        problems.push_back({.cause = fmt::format(
-                                "missing: shard {}{}", fmt::join(missing, ", "),
-                                count > mostListed ? fmt::format(" and {} more", count - mostListed) : "")});
+    return lines;
+}
+
+[[noreturn]] void refuse(const Line& line, const std::string& cause) {
+    throw InputError({Problem{.line = line.number, .cause = cause}});
+}
+
+/// A spreadsheet rounds the numbers that it saves, so nothing that one has touched can be merged.
+[[noreturn]] void refuseAsChanged(const Line& line) {
+    refuse(line, inQuotes(line.text) +
+                     " is not as the sweep wrote it: the file is damaged, or was saved from "
+                     "a spreadsheet, which rounds numbers");
+}
+
+ShardFile fromFirstLine(const Line& line) {
+    if (line.text.find(withoutPadding(opening.substr(1))) == std::string_view::npos) {
+        throw InputError("is no shard: it does not start with the # line of `sweep --shard`");
     }
+    const std::vector<std::string_view> words = splitAt(line.text, ' ');
+    if (!line.text.starts_with(opening) || words.size() != 9 || countIn(words[7]) == 0 ||
+        words[8] != "runs") {
+        refuseAsChanged(line);
+    }
+    try {
+        return {.fingerprint = std::string(words[3]),
+                .shard = Shard::parse(words[5]),
+                .sweepSize = countIn(words[7]),
+                .firstLine = std::string(line.text) + '\n'};
+    } catch (const InputError&) {
+        refuseAsChanged(line);
+    }
+}
+
+std::size_t cellsIn(std::string_view line) {
+    std::size_t cells = 1;
+    bool isQuoted = false;
+    for (const char c : line) {
+        isQuoted = isQuoted != (c == '"');
+        cells += c == ',' && !isQuoted ? 1 : 0;
+    }
+    return isQuoted ? 0 : cells;
+}
+
+/// The last cell is the only one that is a result in every sweep: a number, empty, or a failure.
+bool endsInResult(std::string_view row) {
+    const std::string_view last = row.substr(row.rfind(',') + 1);
+    double number = 0;
+    return row.find("failed: ") != std::string_view::npos ||
+           std::from_chars(last.data(), last.data() + last.size(), number).ptr == last.data() + last.size();
 }
 
 } // namespace
@@ -79,91 +114,45 @@ std::string shardLine(const Sweep& sweep, const Shard& shard) {
                        shard.count, sweep.size());
 }
 
-ShardFile ShardFile::read(const std::filesystem::path& file) {
-    const std::string text = decodeText(readBytes(file));
-    std::vector<std::string_view> lines = splitAt(text, '\n');
-    lines.pop_back();
-    const auto refuse = [&](std::size_t line, const std::string& cause) {
-        return InputError({Problem{.file = file.string(), .line = static_cast<int>(line), .cause = cause}});
-    };
-    const std::vector<std::string_view> words = splitAt(lines.empty() ? "" : lines.front(), ' ');
-    if (lines.size() < 2 || !lines.front().starts_with(opening) || words.size() != 9) {
-        throw refuse(0, text.empty() ? "is empty; run its shard again"
-                                     : "is no shard: it lacks the # line that `sweep --shard` starts with");
+ShardFile ShardFile::parse(std::string_view bytes) {
+    const std::string text = decodeText(bytes);
+    const std::size_t wholeLines = text.rfind('\n') + 1; // 0 if there is none
+    const std::vector<Line> lines = linesOf(std::string_view(text).substr(0, wholeLines));
+    if (lines.empty()) {
+        throw InputError(withoutPadding(text).empty() ? "is empty" : "is cut off in its first line");
     }
-    ShardFile result{.fingerprint = std::string(words[3]),
-                     .sweepSize = countIn(words[7]),
-                     .firstLine = std::string(lines[0]) + '\n',
-                     .header = std::string(lines[1]) + '\n'};
-    try {
-        result.shard = Shard::parse(words[5]);
-    } catch (const InputError& error) {
-        throw refuse(1, error.what());
+    ShardFile file = fromFirstLine(lines[0]);
+    file.isCutOff = !withoutPadding(std::string_view(text).substr(wholeLines)).empty();
+    if (lines.size() < 2) {
+        throw InputError("is cut off before its first row");
     }
-    for (std::size_t i = 2; i < lines.size(); ++i) {
-        const std::size_t run = countIn(lines[i].substr(0, lines[i].find(',')));
-        const bool belongs =
-            run >= 1 && run <= result.sweepSize && (run - 1) % result.shard.count == result.shard.number - 1;
-        if (!lines[i].empty() &&
-            (!belongs || !result.rows.emplace(run - 1, std::string(lines[i]) + '\n').second)) {
-            throw refuse(i + 1,
-                         fmt::format("{} is no further row of shard {}", inQuotes(lines[i]), words[5]));
+    const std::size_t columns = cellsIn(lines[1].text);
+    if (!lines[1].text.starts_with("run,seed,") || lines[1].text.ends_with(',') || columns == 0) {
+        refuseAsChanged(lines[1]);
+    }
+    file.header = std::string(lines[1].text) + '\n';
+    for (const Line& line : std::span(lines).subspan(2)) {
+        const std::size_t run = countIn(line.text.substr(0, line.text.find(',')));
+        if (run == 0 || cellsIn(line.text) != columns || !endsInResult(line.text)) {
+            refuseAsChanged(line);
+        }
+        if (run > file.sweepSize || (run - 1) % file.shard.count != file.shard.number - 1) {
+            refuse(line,
+                   fmt::format("run {} is none of shard {}/{}", run, file.shard.number, file.shard.count));
+        }
+        if (!file.rows.emplace(run - 1, std::string(line.text) + '\n').second) {
+            refuse(line, fmt::format("run {} is there twice", run));
         }
     }
-    return result;
+    return file;
 }
 
-std::string mergeShards(const std::vector<std::filesystem::path>& files) {
-    std::vector<Problem> problems;
-    std::vector<ShardFile> shards;
-    std::vector<std::string> names;
-    for (const std::filesystem::path& file : files) {
-        try {
-            shards.push_back(ShardFile::read(file));
-            names.push_back(file.string());
-        } catch (const InputError& error) {
-            problems.push_back(error.problems().front());
-        }
+ShardFile ShardFile::read(const std::filesystem::path& file) {
+    try {
+        return parse(readBytes(file));
+    } catch (const InputError& error) {
+        throw error.inFile(file.string());
     }
-    if (shards.empty()) {
-        throw problems.empty() ? InputError("there are no shards to merge") : InputError(problems);
-    }
-    const ShardFile& typical = typicalOf(shards);
-    std::vector<std::string> fileOfShard(typical.shard.count);
-    std::map<std::size_t, std::string> rows;
-    for (std::size_t i = 0; i < shards.size(); ++i) {
-        ShardFile& file = shards[i];
-        const auto note = [&](const std::string& cause) {
-            problems.push_back({.file = names[i], .cause = cause});
-        };
-        const std::string name = fmt::format("shard {}/{}", file.shard.number, file.shard.count);
-        if (file.fingerprint != typical.fingerprint || file.header != typical.header ||
-            file.sweepSize != typical.sweepSize) {
-            note(fmt::format(
-                "is foreign: it belongs to another sweep than {}; its scene, data, options or version differ",
-                names[static_cast<std::size_t>(&typical - shards.data())]));
-        } else if (file.shard.count != typical.shard.count) {
-            note(fmt::format("is {}, but the others split the sweep in {}", name, typical.shard.count));
-        } else if (std::string& first = fileOfShard[file.shard.number - 1]; !first.empty()) {
-            note(fmt::format("{} is given twice, also as {}", name, first));
-        } else {
-            first = names[i];
-            if (file.rows.size() < rowsDue(file)) {
-                note(fmt::format("{} is unfinished: {} of its {} runs are missing", name,
-                                 rowsDue(file) - file.rows.size(), rowsDue(file)));
-            }
-            rows.merge(file.rows);
-        }
-    }
-    noteMissing(fileOfShard, problems);
-    if (!problems.empty()) {
-        throw InputError(problems);
-    }
-    std::string whole = typical.header;
-    for (const auto& [run, line] : rows) {
-        whole += line;
-    }
-    return whole;
 }
 
 } // namespace joule

@@ -32,15 +32,14 @@ struct ShardFile {
     // Lines have their line ends.
     std::string firstLine{};
     std::string header{};
-    /// By run, from 0. A last line that was cut off is left out.
+    /// By run, from 0.
     std::map<std::size_t, std::string> rows{};
+    /// Whether a last line without a line end was left out.
+    bool isCutOff = false;
 
-    /// Throws InputError.
+    // These throw InputError.
+    static ShardFile parse(std::string_view bytes);
     static ShardFile read(const std::filesystem::path& file);
 };
-
-/// What the whole sweep would have printed. Throws InputError, naming every shard that is missing,
-/// unfinished, given twice or of another sweep.
-std::string mergeShards(const std::vector<std::filesystem::path>& files);
 
 } // namespace joule

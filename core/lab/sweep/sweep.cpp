@@ -91,6 +91,9 @@ void Sweep::checkProbes() {
                     }
                 }
             }
+            if (plan_.probes.empty()) {
+                throw InputError("the engine can measure no channel of the scene's plots; name a probe");
+            }
             metersFor(*simulation, plan_);
         } catch (const InputError&) {
             if (trial == 0) {

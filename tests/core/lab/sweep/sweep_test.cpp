@@ -1,3 +1,4 @@
+#include "core/lab/sweep/shard.h"
 #include "core/lab/sweep/sweep_charts.h"
 #include "core/lab/sweep/sweep_csv.h"
 #include "core/scene/text.h"
@@ -223,9 +224,48 @@ private slots:
         QCOMPARE(merged.out, "");
         for (const char* part :
              {"other.csv: is foreign", "1/4 is given twice", "cut.csv: shard 2/4 is unfinished",
-              "whole.csv: is no shard", "missing: shard 3/4, 4/4"}) {
+              "has lost its line end", "whole.csv: is no shard", "missing: shard 3/4, 4/4"}) {
             CHECK_CONTAINS(merged.err, part);
         }
+    }
+
+    void aShardSurvivesATextEditorButNotASpreadsheet() {
+        const std::string shard = "# joule sweep 0123456789abcdef shard 2/2 of 4 runs\nrun,seed,a.x,b.y\n"
+                                  "2,8,0.5,\n4,10,\"failed: a, b\",\n";
+        const ShardFile edited = ShardFile::parse("\uFEFF\n" + replaced(shard, "\n", " \r\n\r\n"));
+        QCOMPARE(edited.firstLine + edited.header + edited.rows.at(1) + edited.rows.at(3), shard);
+        for (const auto& [part, damage, cause] :
+             {std::tuple("runs\n", "runs,,,\n", "line 1: \"# joule sweep"),
+              {"of 4", "of four", "line 1"},
+              {",", ";", "saved from a spreadsheet"},
+              {"0.5,", "0,5,", "line 3: \"2,8,0,5,\" is not as the sweep wrote it"},
+              {"0.5,", "0.5", "line 3"},
+              {"0.5,", "0.5,1x", "line 3"},
+              {"\n4,", "\n2,", "run 2 is there twice"},
+              {"\n4,", "\n3,", "run 3 is none of shard 2/2"}}) {
+            const std::string damaged = replaced(shard, part, damage);
+            CHECK_CONTAINS(test::refusal([&] { ShardFile::parse(damaged); }), cause);
+        }
+        CHECK_CONTAINS(test::refusal([&] { ShardFile::parse(shard.substr(0, 55)); }), "is cut off");
+    }
+
+    void aDamagedJournalSaysHowToGoOn() {
+        const Bench bench;
+        bench.folder.write("out.csv.partial", "nonsense\n");
+        CHECK_CONTAINS(bench.sweep({"--out", "out.csv"}).err, "delete the file to start afresh");
+        bench.folder.write("out.csv.partial", "");
+        QCOMPARE(bench.sweep({"--out", "out.csv"}).status, 0);
+        QCOMPARE(readBytes(bench.folder.path() / "out.csv"), bench.sweep().out);
+    }
+
+    void aSweepWithNothingToMeasureIsRefused() {
+        const Scene scene =
+            test::sceneOf(R"({"id": "b", "type": "particle"})",
+                          R"("solver": {"engine": "bullet"}, "plots": [{"channels": ["world.residual"]}])");
+        const test::Folder folder;
+        folder.write("scene.joule", writeScene(scene));
+        CHECK_CONTAINS(test::runCli(folder, {"sweep", "scene.joule", "--vary", "b.mass=1,-1"}).err,
+                       "name a probe");
     }
 
     void anInterruptedSweepResumes() {
