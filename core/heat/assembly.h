@@ -75,7 +75,10 @@ private:
     double time_;
 };
 
-/// Rooms with their walls, windows, doors and sunlight. Their air and the boundaries have nodes already.
+// The physics of each type, in the order in which they are called.
+/// Outdoors, heat nodes, furniture, fluids and the air of rooms, and the links that the scene names.
+void addNodes(Assembly& assembly);
+/// The walls, windows, doors and ventilation of rooms, and the sun that shines into them.
 void addBuilding(Assembly& assembly);
 /// Heaters, people, appliances, stoves, boilers and radiators.
 void addSources(Assembly& assembly);

@@ -1,7 +1,6 @@
 #include "core/heat/heat_part.h"
 
 #include "core/heat/assembly.h"
-#include "core/scene/types/heat_library.h"
 
 #include <algorithm>
 
@@ -12,25 +11,14 @@ using heat::Network;
 
 bool isThermal(const Object& object) { return object.type->category == Category::Heat || object.is("fluid"); }
 
-double volumeOf(const Object& box) {
-    const Vec3 size = box.vector("size");
-    return size.x * size.y * size.z;
-}
-
-double capacityByMass(const Object& object) {
-    return object.number("mass") * (object.has("specific_heat")
-                                        ? object.number("specific_heat")
-                                        : named(materials(), object.text("material")).specificHeat);
-}
-
 class NetworkPart final : public HeatPart {
 public:
     NetworkPart(const Scene& scene, Inputs& inputs) : assembly_(scene, inputs) {
+        addNodes(assembly_);
         for (const Object& object : scene.objects) {
-            addNode(object);
-        }
-        for (const Object& object : scene.objects) {
-            addLink(object);
+            if (object.is("room") || object.is("fluid")) {
+                addAbsorber(object);
+            }
         }
         addBuilding(assembly_);
         addSources(assembly_);
@@ -98,48 +86,13 @@ public:
     void absorb(ObjectIndex roomOrFluid, double joules) override { absorbing_.at(roomOrFluid) += joules; }
 
 private:
-    void addNode(const Object& object) {
-        if (object.is("outdoors")) {
-            assembly_.addBoundary(object, "temperature");
-        } else if (object.is("heat_node")) {
-            assembly_.addMass(object, object.has("mass") ? capacityByMass(object) : object.number("capacity"),
-                              object.number("temperature"));
-        } else if (object.is("furniture")) {
-            const Object& start = object.has("temperature") ? object : assembly_.referredBy(object, "room");
-            assembly_.addMass(object, capacityByMass(object), start.number("temperature"));
-        } else if (object.is("room")) {
-            addAbsorber(object, object.number("air_capacity"));
-        } else if (object.is("fluid")) {
-            addAbsorber(object, object.number("density") * object.number("specific_heat"));
-        }
-    }
-
-    void addAbsorber(const Object& box, double capacityPerVolume) {
-        const heat::Node node =
-            assembly_.addMass(box, capacityPerVolume * volumeOf(box), box.number("temperature"));
+    void addAbsorber(const Object& box) {
         const auto power = [this, &joules = absorbing_[assembly_.indexOf(box)]](double) {
             return joules / step_;
         };
-        assembly_.network.gains.push_back(
-            {.into = node, .power = assembly_.network.add({.at = power}), .isSupplied = false});
-    }
-
-    void addLink(const Object& object) {
-        const auto nodeAt = [&](std::string_view end) {
-            return assembly_.nodeOf(assembly_.referredBy(object, end));
-        };
-        Network::Link link;
-        if (object.is("heat_link")) {
-            link = {.from = nodeAt("from"), .to = nodeAt("to"), .conductance = object.number("conductance")};
-        } else if (object.is("furniture")) {
-            link = {.from = assembly_.nodeOf(object),
-                    .to = nodeAt("room"),
-                    .conductance = object.number("h") * object.number("area")};
-        } else {
-            return;
-        }
-        assembly_.link(link.from, link.to, link.conductance);
-        assembly_.addChannel(object, "power", [this, link] { return assembly_.flow(link); });
+        assembly_.network.gains.push_back({.into = assembly_.nodeOf(box),
+                                           .power = assembly_.network.add({.at = power}),
+                                           .isSupplied = false});
     }
 
     heat::Assembly assembly_;

@@ -21,49 +21,52 @@ Quantity constant(double value) {
 }
 
 /// Adds a power whose integral is the object's `energy`, in a continued run too.
-Slot addMetered(Assembly& now, const Object& object, Quantity power) {
+Slot addMetered(Assembly& assembly, const Object& object, Quantity power) {
     power.integralAtStart = object.value("state")["energy"].number();
-    const Slot slot = now.network.add(std::move(power));
-    now.addChannel(object, "energy", [&now, slot] { return now.total(slot); });
-    now.onSave(object,
-               [&now, slot](Object& copy) { copy.set("state", Value::Map{{"energy", now.total(slot)}}); });
+    const Slot slot = assembly.network.add(std::move(power));
+    assembly.addChannel(object, "energy", [&assembly, slot] { return assembly.total(slot); });
+    assembly.onSave(object, [&assembly, slot](Object& copy) {
+        copy.set("state", Value::Map{{"energy", assembly.total(slot)}});
+    });
     return slot;
 }
 
-Slot addGain(Assembly& now, const Object& object, std::string_view target, Quantity power) {
-    const Slot slot = addMetered(now, object, std::move(power));
-    now.network.gains.push_back({.into = now.nodeOf(now.referredBy(object, target)), .power = slot});
-    now.addChannel(object, "power", [&now, slot] { return now.value(slot); });
+Slot addGain(Assembly& assembly, const Object& object, std::string_view target, Quantity power) {
+    const Slot slot = addMetered(assembly, object, std::move(power));
+    assembly.network.gains.push_back(
+        {.into = assembly.nodeOf(assembly.referredBy(object, target)), .power = slot});
+    assembly.addChannel(object, "power", [&assembly, slot] { return assembly.value(slot); });
     return slot;
 }
 
-void addPeople(Assembly& now, const Object& people) {
-    Quantity power = now.signal(people, "count");
+void addPeople(Assembly& assembly, const Object& people) {
+    Quantity power = assembly.signal(people, "count");
     power.at = [count = power.at, each = people.number("power")](double time) {
         return each * std::max(count(time), 0.0);
     };
-    addGain(now, people, "room", std::move(power));
+    addGain(assembly, people, "room", std::move(power));
 }
 
 /// Keeps a burner's power within what its tank still holds. `addFuel` says what draws on that tank.
-Network::Tank* limitByTank(Assembly& now, const Object& burner, Quantity& power) {
+Network::Tank* limitByTank(Assembly& assembly, const Object& burner, Quantity& power) {
     if (!burner.has("tank")) {
         return nullptr;
     }
-    Network::Tank* tank = &now.network.tanks.emplace_back();
+    Network::Tank* tank = &assembly.network.tanks.emplace_back();
     power = {.at = [wanted = power.at, tank](double time) { return std::min(wanted(time), tank->mostPower); },
              .varies = true};
     return tank;
 }
 
-void addFuel(Assembly& now, const Object& burner, Slot heat, Network::Tank* tank) {
+void addFuel(Assembly& assembly, const Object& burner, Slot heat, Network::Tank* tank) {
     constexpr double kilowattHour = 3.6e6;
     const Fuel& fuel = named(fuels(), burner.text("fuel"));
     const double efficiency = burner.number("efficiency");
     const double heatPerMass = efficiency * fuel.heatingValue;
-    now.flues.emplace_back(heat, 1 / efficiency - 1);
+    assembly.flues.emplace_back(heat, 1 / efficiency - 1);
     const auto count = [&](std::string_view channel, double perJoule) {
-        now.addChannel(burner, channel, [&now, heat, perJoule] { return perJoule * now.total(heat); });
+        assembly.addChannel(burner, channel,
+                            [&assembly, heat, perJoule] { return perJoule * assembly.total(heat); });
     };
     count("fuel_mass", 1 / heatPerMass);
     count("fuel_volume", 1 / heatPerMass / fuel.density);
@@ -72,45 +75,48 @@ void addFuel(Assembly& now, const Object& burner, Slot heat, Network::Tank* tank
     count("fuel_kwh", 1 / efficiency / kilowattHour);
     count("cost", burner.number("price") / efficiency / kilowattHour);
     if (tank == nullptr) {
-        now.addChannel(burner, "tank", [] { return 0.0; });
+        assembly.addChannel(burner, "tank", [] { return 0.0; });
         return;
     }
     tank->drawn = heat;
     tank->emptyAt = burner.number("tank") * heatPerMass;
-    const Probe left = [&now, tank, heatPerMass] {
-        return tank->mostPower > 0 ? (tank->emptyAt - now.stepper().integral(tank->drawn)) / heatPerMass : 0;
+    const Probe left = [&assembly, tank, heatPerMass] {
+        return tank->mostPower > 0 ? (tank->emptyAt - assembly.stepper().integral(tank->drawn)) / heatPerMass
+                                   : 0;
     };
-    now.addChannel(burner, "tank", left);
-    now.onSave(burner, [left](Object& copy) { copy.set("tank", left()); });
+    assembly.addChannel(burner, "tank", left);
+    assembly.onSave(burner, [left](Object& copy) { copy.set("tank", left()); });
 }
 
-void addStove(Assembly& now, const Object& stove) {
-    Quantity power = now.share(stove, "level", stove.number("power"));
-    Network::Tank* tank = limitByTank(now, stove, power);
-    addFuel(now, stove, addGain(now, stove, "into", std::move(power)), tank);
+void addStove(Assembly& assembly, const Object& stove) {
+    Quantity power = assembly.share(stove, "level", stove.number("power"));
+    Network::Tank* tank = limitByTank(assembly, stove, power);
+    addFuel(assembly, stove, addGain(assembly, stove, "into", std::move(power)), tank);
 }
 
-std::size_t addSupply(Assembly& now, const Object& owner, Quantity setpoint, Quantity mostPower,
+std::size_t addSupply(Assembly& assembly, const Object& owner, Quantity setpoint, Quantity mostPower,
                       Slot delivered) {
-    now.network.supplies.push_back({.node = now.network.add(Network::Mass{.owner = now.indexOf(owner)}),
-                                    .setpoint = now.network.add(std::move(setpoint)),
-                                    .mostPower = now.network.add(std::move(mostPower)),
-                                    .delivered = delivered});
-    return now.network.supplies.size() - 1;
+    assembly.network.supplies.push_back(
+        {.node = assembly.network.add(Network::Mass{.owner = assembly.indexOf(owner)}),
+         .setpoint = assembly.network.add(std::move(setpoint)),
+         .mostPower = assembly.network.add(std::move(mostPower)),
+         .delivered = delivered});
+    return assembly.network.supplies.size() - 1;
 }
 
-double flowOf(Assembly& now, Node supply, const Network::Feed& feed) {
-    return now.value(feed.conductance) * std::max(now.temperature(supply) - now.temperature(feed.into), 0.0);
+double flowOf(Assembly& assembly, Node supply, const Network::Feed& feed) {
+    return assembly.value(feed.conductance) *
+           std::max(assembly.temperature(supply) - assembly.temperature(feed.into), 0.0);
 }
 
-Quantity supplySetpoint(Assembly& now, const Object& boiler) {
-    Quantity most = now.signal(boiler, "supply_temperature");
+Quantity supplySetpoint(Assembly& assembly, const Object& boiler) {
+    Quantity most = assembly.signal(boiler, "supply_temperature");
     if (!boiler.has("heating_curve")) {
         return most;
     }
     const Record curve = boiler.record("heating_curve");
-    const Node outdoors = now.outdoorAir(boiler, "heating_curve");
-    const Quantity& air = now.network.quantities[*now.network.nodes[outdoors].boundary];
+    const Node outdoors = assembly.outdoorAir(boiler, "heating_curve");
+    const Quantity& air = assembly.network.quantities[*assembly.network.nodes[outdoors].boundary];
     return {.at =
                 [most = most.at, air = air.at, base = curve.number("base"),
                  slope = curve.number("slope")](double time) {
@@ -119,19 +125,20 @@ Quantity supplySetpoint(Assembly& now, const Object& boiler) {
             .varies = most.varies || air.varies};
 }
 
-std::size_t addBoiler(Assembly& now, const Object& boiler) {
+std::size_t addBoiler(Assembly& assembly, const Object& boiler) {
     Quantity mostPower = constant(boiler.number("power"));
-    Network::Tank* tank = limitByTank(now, boiler, mostPower);
-    const Slot delivered = addMetered(now, boiler, {});
+    Network::Tank* tank = limitByTank(assembly, boiler, mostPower);
+    const Slot delivered = addMetered(assembly, boiler, {});
     const std::size_t index =
-        addSupply(now, boiler, supplySetpoint(now, boiler), std::move(mostPower), delivered);
-    const Node node = now.network.supplies[index].node;
-    addFuel(now, boiler, delivered, tank);
-    now.addChannel(boiler, "supply_temperature", [&now, node] { return now.temperature(node); });
-    now.addChannel(boiler, "power", [&now, index, node] {
+        addSupply(assembly, boiler, supplySetpoint(assembly, boiler), std::move(mostPower), delivered);
+    const Node node = assembly.network.supplies[index].node;
+    addFuel(assembly, boiler, delivered, tank);
+    assembly.addChannel(boiler, "supply_temperature",
+                        [&assembly, node] { return assembly.temperature(node); });
+    assembly.addChannel(boiler, "power", [&assembly, index, node] {
         double sum = 0;
-        for (const Network::Feed& feed : now.network.supplies[index].feeds) {
-            sum += flowOf(now, node, feed);
+        for (const Network::Feed& feed : assembly.network.supplies[index].feeds) {
+            sum += flowOf(assembly, node, feed);
         }
         return sum;
     });
@@ -149,61 +156,65 @@ double coolingFactor(double flowShare) {
     return flowShare > 0 ? 1 + (exponential(flowShare) - 1) / (rated - 1) : 1;
 }
 
-void feedWithWater(Assembly& now, const Object& radiator, Node node, std::optional<std::size_t> boiler) {
-    const std::size_t index = boiler ? *boiler
-                                     : addSupply(now, radiator, now.signal(radiator, "supply_temperature"),
-                                                 constant(limits::magnitude), now.network.add(Quantity{}));
-    Quantity valve = now.share(radiator, "level");
+void feedWithWater(Assembly& assembly, const Object& radiator, Node node, std::optional<std::size_t> boiler) {
+    const std::size_t index =
+        boiler ? *boiler
+               : addSupply(assembly, radiator, assembly.signal(radiator, "supply_temperature"),
+                           constant(limits::magnitude), assembly.network.add(Quantity{}));
+    Quantity valve = assembly.share(radiator, "level");
     valve.at = [level = valve.at, ratedFlow = radiator.number("power") / ratedCooling](double time) {
         const double share = level(time);
         return share * ratedFlow * coolingFactor(share);
     };
     const Network::Feed feed{.into = node,
-                             .conductance = now.network.add(std::move(valve)),
-                             .delivered = addMetered(now, radiator, {})};
-    Network::Supply& supply = now.network.supplies[index];
+                             .conductance = assembly.network.add(std::move(valve)),
+                             .delivered = addMetered(assembly, radiator, {})};
+    Network::Supply& supply = assembly.network.supplies[index];
     supply.feeds.push_back(feed);
-    now.addChannel(radiator, "intake", [&now, from = supply.node, feed] { return flowOf(now, from, feed); });
+    assembly.addChannel(radiator, "intake",
+                        [&assembly, from = supply.node, feed] { return flowOf(assembly, from, feed); });
 }
 
 /// Without a capacity, all that an electric radiator takes in is in the room at once.
-void addInstantRadiator(Assembly& now, const Object& radiator, Node air) {
+void addInstantRadiator(Assembly& assembly, const Object& radiator, Node air) {
     const double rated = radiator.number("power");
-    const Slot power = addGain(now, radiator, "room", now.share(radiator, "level", rated));
-    now.addChannel(radiator, "intake", [&now, power] { return now.value(power); });
-    now.addChannel(
-        radiator, "temperature", [&now, air, power, rated, exponent = radiator.number("exponent")] {
-            return now.temperature(air) + ratedExcess * std::pow(now.value(power) / rated, 1 / exponent);
-        });
+    const Slot power = addGain(assembly, radiator, "room", assembly.share(radiator, "level", rated));
+    assembly.addChannel(radiator, "intake", [&assembly, power] { return assembly.value(power); });
+    assembly.addChannel(radiator, "temperature",
+                        [&assembly, air, power, rated, exponent = radiator.number("exponent")] {
+                            return assembly.temperature(air) +
+                                   ratedExcess * std::pow(assembly.value(power) / rated, 1 / exponent);
+                        });
 }
 
-void addRadiator(Assembly& now, const Object& radiator, std::optional<std::size_t> boiler) {
-    const Object& room = now.referredBy(radiator, "room");
+void addRadiator(Assembly& assembly, const Object& radiator, std::optional<std::size_t> boiler) {
+    const Object& room = assembly.referredBy(radiator, "room");
     const bool isWater = radiator.text("kind") == "water";
     const double rated = radiator.number("power");
     const double usualCapacity = isWater ? waterRadiatorCapacity * rated : 0;
     const double capacity = radiator.has("capacity") ? radiator.number("capacity") : usualCapacity;
-    now.addChannel(radiator, "level",
-                   [&now, level = now.share(radiator, "level").at] { return level(now.time()); });
+    assembly.addChannel(radiator, "level", [&assembly, level = assembly.share(radiator, "level").at] {
+        return level(assembly.time());
+    });
     if (!isWater && capacity == 0) {
-        addInstantRadiator(now, radiator, now.nodeOf(room));
+        addInstantRadiator(assembly, radiator, assembly.nodeOf(room));
         return;
     }
-    const Node node = now.addMass(radiator, capacity,
-                                  (radiator.has("temperature") ? radiator : room).number("temperature"));
+    const Node node = assembly.addMass(radiator, capacity,
+                                       (radiator.has("temperature") ? radiator : room).number("temperature"));
     const double exponent = radiator.number("exponent");
     const Network::PowerLaw surface{.from = node,
-                                    .to = now.nodeOf(room),
+                                    .to = assembly.nodeOf(room),
                                     .coefficient = rated / std::pow(ratedExcess, exponent),
                                     .exponent = exponent};
-    now.network.powerLaws.push_back(surface);
-    now.addChannel(radiator, "power", [&now, surface] { return now.flow(surface); });
+    assembly.network.powerLaws.push_back(surface);
+    assembly.addChannel(radiator, "power", [&assembly, surface] { return assembly.flow(surface); });
     if (isWater) {
-        feedWithWater(now, radiator, node, boiler);
+        feedWithWater(assembly, radiator, node, boiler);
     } else {
-        const Slot intake = addMetered(now, radiator, now.share(radiator, "level", rated));
-        now.network.gains.push_back({.into = node, .power = intake});
-        now.addChannel(radiator, "intake", [&now, intake] { return now.value(intake); });
+        const Slot intake = addMetered(assembly, radiator, assembly.share(radiator, "level", rated));
+        assembly.network.gains.push_back({.into = node, .power = intake});
+        assembly.addChannel(radiator, "intake", [&assembly, intake] { return assembly.value(intake); });
     }
 }
 
