@@ -108,6 +108,11 @@ QString Game::scoreKey() const {
     return "fewest_throws/" + QString::fromStdString(files_.at(levels_->currentIndex()).stem());
 }
 
+std::optional<int> Game::fewestThrows() const {
+    const int throws = scores_.value(scoreKey()).toInt();
+    return throws > 0 ? std::optional(throws) : std::nullopt;
+}
+
 void Game::openLevel() {
     frames_.stop();
     field_->open(nullptr);
@@ -159,7 +164,7 @@ void Game::flyUntil(double seconds) {
     if (!level_->isFlying()) {
         frames_.stop();
     }
-    if (level_->isWon() && level_->throws() < scores_.value(scoreKey(), level_->throws() + 1).toInt()) {
+    if (level_->isWon() && level_->throws() < fewestThrows().value_or(level_->throws() + 1)) {
         scores_.setValue(scoreKey(), level_->throws());
         scores_.sync();
     }
@@ -171,8 +176,10 @@ void Game::showStatus() {
                           ? tr("All collected!")
                           : tr("Collected: %1 of %2").arg(level_->collected().size()).arg(level_->targets()),
                       tr("Throws: %1").arg(level_->throws())};
-    if (scores_.contains(scoreKey())) {
-        parts << tr("Your best: %1").arg(scores_.value(scoreKey()).toInt());
+    if (const std::optional<int> best = fewestThrows()) {
+        parts << tr("Your best: %1").arg(*best);
+    } else if (scores_.contains(scoreKey()) || scores_.status() == QSettings::FormatError) {
+        parts << tr("Damaged scores are left out");
     }
     if (scores_.status() == QSettings::AccessError) {
         parts << tr("Scores cannot be saved");

@@ -32,6 +32,8 @@ private:
 
     Aim aim() const;
     QString scoreKey() const;
+    /// Nothing if the level was never won, or its score is damaged.
+    std::optional<int> fewestThrows() const;
     void openLevel();
     void throwBall();
     /// Throws, or skips the rest of a flight, or goes on to the next level.

@@ -76,6 +76,10 @@ Game::Game(ActivityHost host, std::function<QDate()> today)
         step + 1 < own_.size() ? showStep(step) : finish();
     });
     openDay(puzzle_.day());
+    if (scores_.isDamaged()) {
+        message_->setText(
+            tr("%1 is damaged; the scores that cannot be read are left out.").arg(scores_.fileName()));
+    }
     angle_->setFocus();
 }
 

@@ -2,6 +2,8 @@
 
 #include <QFileInfo>
 
+#include <algorithm>
+
 namespace joule::pendulum {
 namespace {
 
@@ -13,10 +15,22 @@ Scores::Scores(const std::filesystem::path& folder)
     : file_(QString::fromStdString(folder / "daily-pendulum.ini"), QSettings::IniFormat) {}
 
 std::optional<Try> Scores::best(QDate day) const {
-    const Try stored{.choice = {.massTenths = file_.value(key(day, "mass_tenths")).toInt(),
-                                .degrees = file_.value(key(day, "degrees")).toInt()},
-                     .points = file_.value(key(day, "points")).toInt()};
-    return stored.choice.isValid() ? std::optional(stored) : std::nullopt;
+    bool isWhole = true;
+    const auto number = [&](const char* name) {
+        bool isNumber = false;
+        const int value = file_.value(key(day, name)).toInt(&isNumber);
+        isWhole = isWhole && isNumber;
+        return value;
+    };
+    const Try stored{.choice = {.massTenths = number("mass_tenths"), .degrees = number("degrees")},
+                     .points = number("points")};
+    return isWhole && stored.choice.isValid() ? std::optional(stored) : std::nullopt;
+}
+
+bool Scores::isDamaged() const {
+    const auto isUnreadable = [&](const QString& day) { return !best(QDate::fromString(day, Qt::ISODate)); };
+    // The status tells of bad lines only once all sections have been read.
+    return std::ranges::any_of(file_.childGroups(), isUnreadable) || file_.status() == QSettings::FormatError;
 }
 
 int Scores::streak(QDate today) const {

@@ -24,6 +24,8 @@ public:
     int streak(QDate today) const;
     /// False if the file cannot be written.
     bool record(QDate day, const Try& attempt, QDate today);
+    /// Whether the file has lines or tries that cannot be read.
+    bool isDamaged() const;
     QString fileName() const { return file_.fileName(); }
 
 private:

@@ -55,7 +55,9 @@ private slots:
 
     void aDragThrowsAndAWinLeadsOn() {
         const test::Folder folder;
+        folder.write("fly-and-collect.ini", "[fewest_throws]\n1-first-throw=damaged\n");
         Game game({.userFolder = folder.path()});
+        CHECK_CONTAINS(game.findChild<QLabel*>("status")->text().toStdString(), "Damaged scores");
         game.show();
         QVERIFY(QTest::qWaitForWindowExposed(&game));
         auto* field = game.findChild<Field*>();

@@ -100,9 +100,12 @@ private slots:
 
     void scoresKeepTheBestAndCountTheStreak() {
         const test::Folder folder;
-        folder.write("daily-pendulum.ini", "\x01 a damaged line\n[2027-03-01]\nmass_tenths=999\n");
+        folder.write("daily-pendulum.ini", "\x01 a damaged line\n[2027-03-01]\nmass_tenths=999\n"
+                                           "[2027-03-02]\ndegrees=4x\nmass_tenths=10\npoints=90\n");
         Scores scores(folder.path());
-        QVERIFY(!scores.best(QDate(2027, 3, 1)));
+        QVERIFY(!scores.best(QDate(2027, 3, 1)) && !scores.best(QDate(2027, 3, 2)));
+        QVERIFY(scores.isDamaged());
+        QVERIFY(!Scores(test::Folder().path()).isDamaged());
         for (const int back : {4, 2, 1}) {
             QVERIFY(scores.record(someDay.addDays(-back), {.points = 30}, someDay.addDays(-back)));
         }
