@@ -6,6 +6,21 @@
 
 namespace joule {
 
+bool hasHeat(const Scene& scene) {
+    return std::ranges::any_of(scene.objects,
+                               [](const Object& object) { return object.type->category == Category::Heat; });
+}
+
+std::vector<std::string> temperatureChannels(const Scene& scene) {
+    std::vector<std::string> channels;
+    for (const Object& object : scene.objects) {
+        if (object.is("room") || object.is("heat_node")) {
+            channels.push_back(object.id + ".temperature");
+        }
+    }
+    return channels;
+}
+
 std::vector<std::string> usualChannels(const Simulation& simulation) {
     const Scene& scene = simulation.scene();
     std::vector<std::string> channels;
@@ -15,21 +30,15 @@ std::vector<std::string> usualChannels(const Simulation& simulation) {
     if (!channels.empty()) {
         return channels;
     }
-    const auto isThermal = [](const Object& object) { return object.type->category == Category::Heat; };
-    const bool hasHeat = std::ranges::any_of(scene.objects, isThermal);
-    if (!simulation.model()->bodies.empty() || !hasHeat) {
+    if (!simulation.model()->bodies.empty() || !hasHeat(scene)) {
         channels = {"energy.kinetic", "energy.potential", "energy.mechanical", "energy.dissipated"};
     }
     channels.emplace_back("energy.supplied");
-    if (hasHeat) {
+    if (hasHeat(scene)) {
         channels.insert(channels.end(), {"energy.stored", "energy.lost"});
     }
     channels.emplace_back("energy.error");
-    for (const Object& object : scene.objects) {
-        if (object.is("room") || object.is("heat_node")) {
-            channels.push_back(object.id + ".temperature");
-        }
-    }
+    std::ranges::move(temperatureChannels(scene), std::back_inserter(channels));
     return channels;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/lab/comparison/lanes.h"
 #include "core/lab/comparison/scorer.h"
+#include "core/lab/usual_channels.h"
 
 #include <algorithm>
 #include <chrono>
@@ -53,9 +54,9 @@ struct LaneRun::State {
 
 void LaneRun::State::start(const Scene& scene) {
     scorer.emplace(*simulation);
-    for (const Object& object : simulation->scene().objects) {
-        if ((object.is("room") || object.is("heat_node")) && temperatures.size() < mostTemperatures) {
-            temperatures.push_back(simulation->probe(object.id + ".temperature"));
+    for (const std::string& channel : temperatureChannels(simulation->scene())) {
+        if (temperatures.size() < mostTemperatures) {
+            temperatures.push_back(simulation->probe(channel));
         }
     }
     record->score_.dt = simulation->scene().settings.number("dt");

@@ -1,5 +1,7 @@
 #include "core/lab/comparison/scorer.h"
 
+#include "core/lab/usual_channels.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -35,12 +37,10 @@ void keepLargest(std::optional<double>& largest, double value) {
 Scorer::Scorer(Simulation& simulation) : simulation_(simulation), lastTime_(simulation.time()) {
     const Model& model = *simulation.model();
     const std::vector<Object>& objects = simulation.scene().objects;
-    const bool hasHeat = std::ranges::any_of(
-        objects, [](const Object& object) { return object.type->category == Category::Heat; });
-    if (hasHeat || !model.bodies.empty()) {
+    if (hasHeat(simulation.scene()) || !model.bodies.empty()) {
         error_ = simulation.tryProbe("energy.error");
     }
-    if (hasHeat) {
+    if (hasHeat(simulation.scene())) {
         supplied_ = simulation.tryProbe("energy.supplied");
         lost_ = simulation.tryProbe("energy.lost");
     }

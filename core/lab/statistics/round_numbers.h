@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <charconv>
 #include <cmath>
 
 namespace joule {
@@ -13,6 +15,15 @@ inline double roundUpToStep(double number) {
         }
     }
     return 10 * decade;
+}
+
+/// The number that its first few decimal digits read back to.
+inline double roundToDigits(double number, int digits) {
+    std::array<char, 32> text{};
+    const auto written =
+        std::to_chars(text.data(), text.data() + text.size(), number, std::chars_format::general, digits);
+    std::from_chars(text.data(), written.ptr, number);
+    return number;
 }
 
 } // namespace joule

@@ -2,6 +2,7 @@
 
 #include "core/lab/simulation.h"
 #include "core/lab/statistics/statistics.h"
+#include "core/lab/usual_channels.h"
 #include "core/mechanics/method.h"
 #include "core/scene/path.h"
 
@@ -162,11 +163,12 @@ private:
 
     void chooseQuantity(Simulation& simulation, bool hasMotion) {
         const Scene& scene = simulation.scene();
-        const bool isChosen = !channels_.empty();
-        for (const Object& object : scene.objects) {
-            if (!isChosen && !hasMotion &&
-                (object.is("room") || object.is("heat_node") || object.is("process"))) {
-                channels_.push_back(object.id + (object.is("process") ? ".output" : ".temperature"));
+        if (channels_.empty() && !hasMotion) {
+            channels_ = temperatureChannels(scene);
+            for (const Object& object : scene.objects) {
+                if (object.is("process")) {
+                    channels_.push_back(object.id + ".output");
+                }
             }
         }
         if (channels_.empty() && !hasMotion) {

@@ -1,5 +1,6 @@
 #include "core/lab/sweep/plan.h"
 
+#include "core/lab/statistics/round_numbers.h"
 #include "core/scene/json.h"
 #include "core/scene/path.h"
 #include "core/scene/text.h"
@@ -42,9 +43,6 @@ bool isRange(std::string_view text) {
            text.find_first_of("0123456789+-.") == 0;
 }
 
-/// To twelve digits, so that a third of the way from 0 to 0.9 is 0.3.
-double tidied(double number) { return parseQuantity(fmt::format("{:.12g}", number), dim::none); }
-
 std::vector<Value> rangeOf(std::string_view text, const Property& property) {
     const std::vector<std::string_view> parts = splitAt(text, ':');
     const std::size_t dots = parts[0].find("..");
@@ -69,7 +67,8 @@ std::vector<Value> rangeOf(std::string_view text, const Property& property) {
         const double share = static_cast<double>(i) / static_cast<double>(count - 1);
         double value = byRatio ? from * std::pow(to / from, share) : std::lerp(from, to, share);
         if (std::abs(to - from) > 1e-3 * std::abs(from) && i > 0 && i + 1 < count) {
-            value = !byRatio && std::abs(value) < 1e-12 * std::abs(from) ? 0 : tidied(value);
+            // So that a third of the way from 0 to 0.9 is 0.3.
+            value = !byRatio && std::abs(value) < 1e-12 * std::abs(from) ? 0 : roundToDigits(value, 12);
         }
         values.emplace_back(property.kind == Kind::Integer ? std::round(value) : i + 1 == count ? to : value);
     }

@@ -1,11 +1,9 @@
 #include "core/lab/tuning/rules.h"
 
+#include "core/lab/statistics/round_numbers.h"
 #include "core/math/linear.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <charconv>
 
 // The rules are written in slope·delay and delay/T, so that they hold for a plant that integrates too.
 namespace joule {
@@ -46,11 +44,6 @@ Tuning amigo(const PlantModel& plant, bool withDerivative) {
             plant.delay * (0.35 + 13 / (1 + 12 * x + 7 * x * x))};
 }
 
-void keepThreeDigits(double& number) {
-    const std::string digits = fmt::format("{:.3g}", number);
-    std::from_chars(digits.data(), digits.data() + digits.size(), number);
-}
-
 } // namespace
 
 std::vector<Tuning> tuningsFor(const PlantModel& plant, bool withDerivative) {
@@ -58,7 +51,7 @@ std::vector<Tuning> tuningsFor(const PlantModel& plant, bool withDerivative) {
                         amigo(plant, withDerivative)};
     for (Tuning& tuning : tunings) {
         for (double* number : {&tuning.kp, &tuning.ti, &tuning.td}) {
-            keepThreeDigits(*number);
+            *number = roundToDigits(*number, 3);
         }
     }
     return tunings;
