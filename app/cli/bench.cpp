@@ -1,6 +1,6 @@
 #include "app/cli/bench_scenes.h"
-#include "app/cli/command.h"
 #include "app/cli/console.h"
+#include "app/cli/open_scene.h"
 #include "core/lab/simulation.h"
 #include "core/scene/text.h"
 

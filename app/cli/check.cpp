@@ -1,5 +1,5 @@
-#include "app/cli/command.h"
 #include "app/cli/console.h"
+#include "app/cli/open_scene.h"
 #include "core/lab/simulation.h"
 
 #include <fmt/format.h>

@@ -1,4 +1,5 @@
 #include "app/cli/console.h"
+#include "app/cli/open_scene.h"
 #include "app/cli/report.h"
 #include "core/lab/comparison/lanes.h"
 #include "core/lab/comparison/scorecard_text.h"
@@ -33,7 +34,7 @@ Exit compare(const Arguments& arguments, Plugins& plugins) {
     setLanes(scene, chosenLanes(arguments, scene, enginesOf(plugins)));
     // What a report needs is loaded first, so that a mistake shows before a long run.
     const bool reports = arguments.has("--report");
-    checkFolderOf(arguments.text("--report"));
+    arguments.checkOutput("--report", {"SCENE"});
     const std::unique_ptr<Pictures> pictures = reports ? loadPictures() : nullptr;
     const Plots plots(scene, reports ? plotsOf(scene) : std::vector<Record>{});
 

@@ -55,6 +55,7 @@ std::string asText(const PlantFit& fit) {
 }
 
 Exit runFit(const Arguments& arguments, Plugins& /*plugins*/) {
+    arguments.checkOutput("--out", {"LOG"});
     const LogOptions options = logOptionsOf(arguments);
     const Table table = Table::read(arguments.text("LOG"), options.table);
     const PlantLog log = readPlantLog(table,

@@ -76,13 +76,6 @@ std::vector<Chart> Plots::charts(const LaneRuns& runs) const {
     return all;
 }
 
-void checkFolderOf(const std::filesystem::path& file) {
-    std::error_code ignored;
-    if (file.has_parent_path() && !std::filesystem::is_directory(file.parent_path(), ignored)) {
-        throw InputError("its folder does not exist").inFile(file.string());
-    }
-}
-
 std::unique_ptr<Pictures> loadPictures() {
     QLibrary module(QString::fromStdString((moduleFolder() / "pictures.so").string()));
     module.setLoadHints(QLibrary::PreventUnloadHint);

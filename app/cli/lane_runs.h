@@ -41,9 +41,6 @@ private:
     std::vector<std::vector<Overlay>> overlays_;
 };
 
-/// Refuses a file in a folder that does not exist, before the work is done.
-void checkFolderOf(const std::filesystem::path& file);
-
 /// Throws runtime_error if the module is missing or cannot be loaded.
 std::unique_ptr<Pictures> loadPictures();
 

@@ -60,7 +60,8 @@ Exit dispatch(int argc, char** argv) {
     const std::string versionLine = "joule-cli " + std::string(version());
     const std::vector<Command> commands = allCommands();
     CLI::App parser("Runs, compares and plots Joule scenes without a display.", "joule-cli");
-    parser.footer("Exit status: 0 done, 2 bad input or usage, 3 the simulation diverged, 1 anything else.");
+    parser.footer("Exit status: 0 done, 2 bad input or usage, 3 the simulation diverged, 130 interrupted, 1 "
+                  "anything else.");
     parser.set_version_flag("--version", versionLine);
     parser.require_subcommand(1);
     for (const Command& command : commands) {

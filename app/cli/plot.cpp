@@ -1,5 +1,6 @@
 #include "app/cli/console.h"
 #include "app/cli/lane_runs.h"
+#include "app/cli/open_scene.h"
 #include "core/lab/comparison/lanes.h"
 #include "core/lab/comparison/scorecard.h"
 #include "core/lab/plots/plots.h"
@@ -31,10 +32,8 @@ QSize sizeOf(const Arguments& arguments) {
 /// Against time, a chart for each unit among the probes; of any other kind, one for all.
 std::vector<Record> probePlots(const Arguments& arguments, const Scene& scene) {
     const Scene expanded = expandBuilders(scene);
-    const std::string kind = arguments.has("--kind") ? arguments.text("--kind") : "time";
-    if (kind != "time" && kind != "phase" && kind != "histogram") {
-        throw InputError("--kind: must be time, phase or histogram, but is " + inQuotes(kind));
-    }
+    const std::vector<std::string> kinds{"time", "phase", "histogram"};
+    const std::string& kind = kinds[arguments.choice("--kind", kinds)];
     if (arguments.all("--probe").size() < (kind == "phase" ? 2U : 1U)) {
         throw InputError(
             fmt::format("--kind {} needs {}", kind, kind == "phase" ? "--probe twice" : "--probe"));
@@ -84,9 +83,7 @@ std::vector<Record> chosenPlots(const Arguments& arguments, const Scene& scene) 
 
 Scene chosenScene(const Arguments& arguments, Plugins& plugins) {
     if (arguments.has("--lane") || arguments.has("--engine")) {
-        Scene scene = openLane(arguments, plugins);
-        setPath(scene, "lanes", {});
-        return scene;
+        return openLane(arguments, plugins);
     }
     Scene scene = openScene(arguments, plugins);
     if (arguments.has("--compare")) {
@@ -101,8 +98,8 @@ Exit plot(const Arguments& arguments, Plugins& plugins) {
                                                       Qt::CaseInsensitive)) {
         throw InputError("--out: must end in .png, .svg or .pdf, but is " + inQuotes(file.string()));
     }
-    checkFolderOf(file);
-    checkFolderOf(arguments.text("--data"));
+    arguments.checkOutput("--out");
+    arguments.checkOutput("--data", {"SCENE", "--overlay"});
     const QSize size = sizeOf(arguments);
     const Scene scene = chosenScene(arguments, plugins);
     const Plots plots(scene, chosenPlots(arguments, scene));

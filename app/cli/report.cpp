@@ -3,6 +3,7 @@
 #include "core/lab/comparison/scorecard_text.h"
 #include "core/lab/plots/readable.h"
 #include "core/scene/json.h"
+#include "core/scene/path.h"
 #include "core/scene/scene_file.h"
 #include "core/version.h"
 

@@ -1,6 +1,7 @@
-#include "app/cli/command.h"
 #include "app/cli/console.h"
+#include "app/cli/open_scene.h"
 #include "core/lab/simulation.h"
+#include "core/lab/statistics/round_numbers.h"
 #include "core/lab/usual_channels.h"
 #include "core/scene/csv_field.h"
 #include "core/scene/limits.h"
@@ -11,7 +12,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cmath>
 #include <fstream>
 #include <set>
@@ -50,9 +50,7 @@ private:
 
 /// 3 × 0.1 as 0.3 rather than 0.30000000000000004: the short decimal that a time is meant to be, if any.
 double tidied(double time) {
-    const std::string text = fmt::format("{:.12g}", time);
-    double decimal = time;
-    std::from_chars(text.data(), text.data() + text.size(), decimal);
+    const double decimal = roundToDigits(time, 12);
     return std::abs(decimal - time) <= 2 * std::numeric_limits<double>::epsilon() * std::abs(time) ? decimal
                                                                                                    : time;
 }
@@ -137,10 +135,8 @@ private:
 };
 
 Exit run(const Arguments& arguments, Plugins& plugins) {
-    std::error_code absent;
-    if (std::filesystem::equivalent(arguments.text("SCENE"), arguments.text("--out"), absent)) {
-        throw InputError("", "--out", "would overwrite the scene");
-    }
+    arguments.checkOutput("--out", {"SCENE"});
+    arguments.checkOutput("--save-state");
     Run run(arguments, plugins);
     Output output(arguments.text("--out"));
     catchInterrupts();

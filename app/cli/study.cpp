@@ -1,6 +1,6 @@
 #include "core/lab/study/study.h"
-#include "app/cli/command.h"
 #include "app/cli/console.h"
+#include "app/cli/open_scene.h"
 #include "core/scene/json.h"
 
 #include <fmt/format.h>

@@ -1,5 +1,5 @@
-#include "app/cli/command.h"
 #include "app/cli/console.h"
+#include "app/cli/open_scene.h"
 #include "core/lab/sweep/journal.h"
 #include "core/lab/sweep/sweep_csv.h"
 
@@ -23,7 +23,7 @@ SweepPlan planOf(const Scene& scene, const Arguments& arguments) {
         std::ranges::transform(arguments.all("--probe"), std::back_inserter(plan.probes), parseProbe);
     }
     plan.runs = arguments.count("--runs").value_or(plan.runs);
-    plan.skip = arguments.positive("--skip", dim::time).value_or(plan.skip);
+    plan.skip = arguments.notNegative("--skip", dim::time).value_or(plan.skip);
     return plan;
 }
 
@@ -75,6 +75,7 @@ Tally runRows(const Sweep& sweep, const std::vector<std::size_t>& runs,
 }
 
 Exit runSweep(const Arguments& arguments, Plugins& plugins) {
+    arguments.checkOutput("--out", {"SCENE"});
     const bool isShard = arguments.has("--shard");
     const Shard shard = isShard ? Shard::parse(arguments.text("--shard")) : Shard();
     const Scene scene = openLane(arguments, plugins);

@@ -1,28 +1,13 @@
-#include "app/cli/command.h"
 #include "app/cli/console.h"
+#include "app/cli/open_scene.h"
 #include "core/lab/tuning/tuning_text.h"
 #include "core/scene/scene_file.h"
-#include "core/scene/text.h"
 #include "core/scene/validate.h"
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace joule::cli {
 namespace {
-
-/// The position of an option's value among the choices; 0 if it is not given.
-std::size_t choiceOf(const Arguments& arguments, const std::string& option,
-                     const std::vector<std::string>& choices) {
-    const auto found = std::ranges::find(choices, lowerCased(arguments.text(option)));
-    if (arguments.has(option) && found == choices.end()) {
-        throw InputError("", option,
-                         fmt::format("cannot be {}{}", inQuotes(arguments.text(option)),
-                                     suggestion(arguments.text(option), choices)));
-    }
-    return arguments.has(option) ? found - choices.begin() : 0;
-}
 
 std::string report(const TuningResult& result) {
     std::string text = describePlant(result) + "\n\n";
@@ -38,14 +23,15 @@ std::string report(const TuningResult& result) {
 Exit run(const Arguments& arguments, Plugins& plugins) {
     const TuningRequest request{
         .controller = arguments.text("--controller"),
-        .test = choiceOf(arguments, "--test", {"step", "relay"}) == 0 ? TuningTest::Step : TuningTest::Relay,
-        .withDerivative = choiceOf(arguments, "--terms", {"pi", "pid"}) == 1,
+        .test = arguments.choice("--test", {"step", "relay"}) == 0 ? TuningTest::Step : TuningTest::Relay,
+        .withDerivative = arguments.choice("--terms", {"pi", "pid"}) == 1,
         .amplitude = arguments.positive("--amplitude", dim::none),
         .timeLimit = arguments.positive("--time-limit", dim::time)};
-    const std::size_t rule = choiceOf(arguments, "--adopt", {"ziegler-nichols", "simc", "amigo"});
+    const std::size_t rule = arguments.choice("--adopt", {"ziegler-nichols", "simc", "amigo"});
     if (arguments.has("--adopt") && !arguments.has("--out")) {
         throw InputError("", "--adopt", "needs --out, the scene to write");
     }
+    arguments.checkOutput("--out");
     Scene scene = openScene(arguments, plugins);
     catchInterrupts();
     std::optional<TuningResult> result;

@@ -53,6 +53,10 @@ private slots:
             {{"run", "coast.joule", "--every", "0"}, "--every"},
             {{"run", "coast.joule", "--threads", "many"}, "--threads"},
             {{"run", "coast.joule", "--out", "coast.joule"}, "overwrite"},
+            {{"run", "coast.joule", "--save-state", "none/end.joule"}, "folder does not exist"},
+            {{"sweep", "coast.joule", "--out", "./coast.joule"}, "overwrite"},
+            {{"compare", "coast.joule", "--report", "coast.joule"}, "overwrite"},
+            {{"fit", "coast.joule", "--input", "1", "--output", "2", "--out", "coast.joule"}, "overwrite"},
             {{"check", "coast.joule", "--set", "dt=3 kg"}, "wrong dimension"},
             {{"rnu"}, "did you mean \"run\""},
         };

@@ -187,6 +187,15 @@ private slots:
         QCOMPARE(csvHeader(sweep), "run,seed,p.gain,p.delay,p.output:max\n");
     }
 
+    void aSkipOfZeroReplacesTheSavedOne() {
+        Scene scene = lag();
+        savePlan(scene, {.probes = {parseProbe("p.output:min")}, .skip = 5});
+        const test::Folder folder;
+        folder.write("scene.joule", writeScene(scene));
+        QCOMPARE(test::runCli(folder, {"sweep", "scene.joule", "--skip", "0"}).out,
+                 "run,seed,p.output:min\n1,1,0\n");
+    }
+
     void theFingerprintFollowsTheDataFiles() {
         const test::Folder folder;
         Scene scene = withOverrides(lag(), {{"p.input.file", "in.csv"}});

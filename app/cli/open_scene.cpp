@@ -1,4 +1,4 @@
-#include "app/cli/command.h"
+#include "app/cli/open_scene.h"
 
 #include "app/cli/console.h"
 #include "core/scene/json.h"
@@ -8,7 +8,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 namespace joule::cli {
 namespace {
@@ -40,50 +39,6 @@ Scene read(const Arguments& arguments, Plugins& plugins) {
 
 } // namespace
 
-Arguments::Arguments(std::map<std::string, std::vector<std::string>, std::less<>> given)
-    : given_(std::move(given)) {}
-
-bool Arguments::has(std::string_view name) const { return given_.contains(name); }
-
-std::string Arguments::text(std::string_view name) const {
-    return has(name) ? all(name).back() : std::string();
-}
-
-std::vector<std::string> Arguments::all(std::string_view name) const {
-    const auto found = given_.find(name);
-    return found == given_.end() ? std::vector<std::string>() : found->second;
-}
-
-std::optional<double> Arguments::positive(std::string_view name, Dimension dimension) const {
-    if (!has(name)) {
-        return std::nullopt;
-    }
-    try {
-        const double number = parseQuantity(text(name), dimension);
-        if (!(number > 0 && number < infinity)) {
-            throw InputError(fmt::format("must be above 0, but is {}", inQuotes(text(name))));
-        }
-        return number;
-    } catch (const InputError& error) {
-        throw InputError("", std::string(name), error.what());
-    }
-}
-
-std::optional<std::int64_t> Arguments::count(std::string_view name) const {
-    if (!has(name)) {
-        return std::nullopt;
-    }
-    const std::string given = text(name);
-    std::int64_t number = 0;
-    if (std::from_chars(given.data(), given.data() + given.size(), number).ptr !=
-            given.data() + given.size() ||
-        number < 1) {
-        throw InputError("", std::string(name),
-                         fmt::format("must be a whole number from 1, but is {}", inQuotes(given)));
-    }
-    return number;
-}
-
 std::vector<Option> sceneOptions(const std::vector<Option>& own) {
     std::vector<Option> options{
         {.name = "SCENE", .help = "A .joule file, or a file that an importer reads", .required = true},
@@ -102,7 +57,7 @@ std::vector<Option> sceneOptions(const std::vector<Option>& own) {
 std::vector<Option> laneOptions(const std::vector<Option>& own) {
     std::vector<Option> options = sceneOptions({
         {.name = "--lane", .value = "NAME", .help = "The lane to run; by default the first"},
-        {.name = "--engine", .value = "ID", .help = "core, bullet, exact, or any plugin's id"},
+        {.name = "--engine", .value = "ID", .help = "core, bullet, exact, reference, or any plugin's id"},
     });
     options.insert(options.end(), own.begin(), own.end());
     return options;
