@@ -20,11 +20,18 @@ body { font: 15px/1.5 system-ui, sans-serif; color: #202428; background: white; 
 h2 { margin-top: 1.6em; break-after: avoid }
 table { border-collapse: collapse }
 th, td { text-align: left; vertical-align: top; padding: .25em .7em; border-bottom: 1px solid #e4e6e8 }
+p { margin: .4em 0 }
+.scores { overflow-x: auto }
+.scores table { margin-bottom: .8em }
+.many table { font-size: 12px }
+.many th, .many td { padding: .25em .4em }
+.figure span, .best span { white-space: nowrap }
 .best { background: #e1f3ea; font-weight: bold }
 .failed { color: #b3400a; font-weight: bold }
 .quiet, figcaption { color: #5c636a }
 .grid { display: grid; grid-template-columns: repeat(auto-fit, minmax(19em, 1fr)); gap: 1em; align-items: start }
-figure { margin: 0; break-inside: avoid }
+.wide { grid-template-columns: repeat(auto-fit, minmax(min(27em, 100%), 1fr)) }
+figure { margin: 0 0 .8em; break-inside: avoid }
 img { width: 100%; max-width: 900px }
 pre { white-space: pre-wrap; font-size: 13px }
 )";
@@ -106,14 +113,15 @@ std::string reportOf(const Scene& scene, const LaneRuns& runs, const Scorecard& 
                     "<meta name=\"viewport\" content=\"width=device-width\">\n<title>{0}</title>\n"
                     "<style>{1}</style>\n</head>\n<body>\n<h1>{0}</h1>\n",
                     escapeHtml(title.empty() ? scene.file.filename().string() : title), style);
-    html += "<h2>Scorecard</h2>\n" + scorecardHtml(card, colours);
+    html += fmt::format("<h2>Scorecard</h2>\n<div class=\"scores{}\">{}</div>\n",
+                        card.lanes.size() > 5 ? " many" : "", scorecardHtml(card, colours));
     html += "<h2>Pictures</h2>\n<div class=\"grid\">\n" + picturesOf(runs, card, pictures) +
             "</div>\n<h2>Charts</h2>\n";
     for (const Chart& chart : charts) {
         html +=
             "<figure>" + image("svg+xml", pictures.chartSvg(chart, {900, 360}), chart.title) + "</figure>\n";
     }
-    html += "<h2>Settings</h2>\n<div class=\"grid\">\n" + settingsOf(scene, card) + "</div>\n";
+    html += "<h2>Settings</h2>\n<div class=\"grid wide\">\n" + settingsOf(scene, card) + "</div>\n";
     html += "<h2>What the figures mean</h2>\n<table>\n";
     for (const ScoreRow& figure : card.rows) {
         html += row(figure.label, figure.help);

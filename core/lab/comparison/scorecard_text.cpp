@@ -1,6 +1,7 @@
 #include "core/lab/comparison/scorecard_text.h"
 
 #include "core/scene/json.h"
+#include "core/scene/text.h"
 #include "core/version.h"
 
 #include <fmt/format.h>
@@ -158,7 +159,6 @@ std::string scorecardHtml(const Scorecard& card, const std::vector<std::string>&
                              100 / (card.lanes.size() + 1), colours[lane], escapeHtml(name));
         methods +=
             fmt::format(R"(<td><span title="{}">{}</span></td>)",
-
                         escapeHtml(score.dt > 0 ? settingsOf(score) : ""), escapeHtml(methodOf(score)));
         states +=
             fmt::format("<td{}>{}</td>", score.message.empty() ? "" : R"( class="failed")", stateText(score));
@@ -171,11 +171,12 @@ std::string scorecardHtml(const Scorecard& card, const std::vector<std::string>&
         html += fmt::format("\n<tr><td class=\"quiet\"><span title=\"{}\">{}</span>&nbsp;&nbsp;</td>",
                             escapeHtml(row.help), row.label);
         for (const ScoreCell& cell : row.cells) {
-            html += fmt::format(R"(<td class="{}">{}</td>)",
+            // A page may keep each span on one line: a figure, and its share in brackets.
+            html += fmt::format(R"(<td class="{}"><span>{}</span></td>)",
                                 cell.best    ? "best"
                                 : cell.value ? "figure"
                                              : "quiet",
-                                cell.text);
+                                replaced(cell.text, " (", "</span> <span>("));
         }
         html += "</tr>";
     }
