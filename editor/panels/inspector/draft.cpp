@@ -4,11 +4,11 @@
 #include "core/scene/path.h"
 #include "editor/panels/labels.h"
 
-#include <QRegularExpression>
 #include <QScopedValueRollback>
 
 #include <charconv>
 #include <map>
+#include <ranges>
 
 namespace joule::editor {
 namespace {
@@ -49,6 +49,24 @@ Value withPart(const Value& whole, std::string_view path, const Draft::Change& c
         return list;
     }
     return Value(whole.map()).with(step, withPart(whole[step], rest, change));
+}
+
+/// Drops the alternatives to what a path names within a value. Among an object's own properties, `setPath`
+/// does that.
+Value withoutRivals(const Property& declared, Value whole, std::string_view path) {
+    const auto [step, rest] = splitHead(path);
+    const bool isElement = declared.kind == Kind::List;
+    const Property* part = isElement ? &declared.fields.front() : findProperty(declared.fields, step);
+    if (path.empty() || part == nullptr || partOf(whole, path).isNull()) {
+        return whole;
+    }
+    for (const Property& other : declared.fields) {
+        if (other.rival == part->name || part->rival == other.name) {
+            whole = whole.with(other.name, {});
+        }
+    }
+    return withPart(whole, step,
+                    [part, below = rest](const Value& inner) { return withoutRivals(*part, inner, below); });
 }
 
 Value givenIn(const Record& record, std::string_view name) {
@@ -142,6 +160,10 @@ bool Draft::commit(const std::vector<Entry>& entries) {
             Value& value = values.try_emplace(name, givenIn(record, name)).first->second;
             value = withPart(value, rest, entry.change);
         }
+        for (const Entry& entry : std::views::reverse(entries)) { // of two alternatives, the later stays
+            const auto [name, rest] = splitHead(entry.path);
+            values[name] = withoutRivals(*findProperty(record.declared(), name), values[name], rest);
+        }
         for (const auto& [name, value] : values) {
             store(name, value);
         }
@@ -159,28 +181,6 @@ bool Draft::commit(const std::vector<Entry>& entries) {
     });
 }
 
-/// Where the rule is "give preset or layers", entering one of them gives up the other.
-bool Draft::commitWithoutRivals(std::vector<Entry> entries) {
-    if (commit(entries)) {
-        return true;
-    }
-    static const QRegularExpression separators("\\W+");
-    const QStringList words = toText(document_.refusal().front().cause).split(separators);
-    const std::string path = entries.back().path;
-    const std::string parent = path.substr(0, path.rfind('.') + 1);
-    if (words.front() != "give" || !words.contains(toText(path.substr(parent.size())))) {
-        return false;
-    }
-    for (const QString& word : words) {
-        const std::string rival = parent + word.toStdString();
-        if (rival != path && (!parent.empty() || record(0).declares(rival))) {
-            entries.insert(entries.end() - 1,
-                           {.path = rival, .change = [](const Value&) { return Value(); }});
-        }
-    }
-    return commit(entries);
-}
-
 bool Draft::change(const std::string& path, Change change) {
     const Entry entry{.path = path, .change = std::move(change)};
     const auto isRelated = [&](const Entry& other) {
@@ -188,13 +188,13 @@ bool Draft::change(const std::string& path, Change change) {
     };
     const bool buildsOnRefused = std::ranges::any_of(refused_, isRelated);
     refused_.push_back(entry);
-    bool taken = commitWithoutRivals(refused_);
+    bool taken = commit(refused_);
     if (taken) {
         refused_.clear();
     } else {
         Problem problem = document_.refusal().front();
         if (refused_.size() > 1 && !buildsOnRefused) {
-            taken = commitWithoutRivals({entry});
+            taken = commit({entry});
             problem = taken ? problem : document_.refusal().front();
         }
         for (Entry& other : refused_) {

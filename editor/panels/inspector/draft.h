@@ -55,7 +55,6 @@ private:
     const Record& record(std::size_t index) const;
     Value valueIn(const Record& record, const std::string& path) const;
     bool commit(const std::vector<Entry>& entries);
-    bool commitWithoutRivals(std::vector<Entry> entries);
 
     Document& document_;
     std::vector<Entry> refused_;

@@ -116,6 +116,18 @@ private slots:
         QCOMPARE(user.at("den.construction.layers.0.material").text(), "fibreglass");
     }
 
+    void anEntryReplacesItsAlternativeOnlyOnceItIsTaken() {
+        Scene scene = test::sceneOf(house);
+        setPath(scene, "den.faces.north.preset", "timber_frame");
+        User user(scene);
+        user.select("den");
+        user.type("faces.north.u_value", "warm");
+        user.type("faces.north.u_value", "");
+        QCOMPARE(user.at("den.faces.north.preset").text(), "timber_frame");
+        user.type("faces.north.u_value", "0.3");
+        QCOMPARE(writeJson(user.at("den.faces.north")), writeJson(Value::Map{{"u_value", 0.3}}));
+    }
+
     void longListsComeInPages() {
         Value::List pairs;
         for (int hour = 0; hour < 8760; ++hour) {
