@@ -3,48 +3,34 @@
 #include "core/scene/text_file.h"
 #include "editor/charts/chart_view.h"
 #include "editor/charts/pages.h"
-
-#include <QFileDialog>
-#include <QMessageBox>
-#include <QRegularExpression>
+#include "editor/panels/labels.h"
+#include "editor/panels/prompts.h"
 
 namespace joule::editor {
 namespace {
 
-void askAndSavePicture(QWidget* parent, const std::string& stem,
-                       const std::function<void(const std::filesystem::path&)>& save) {
-    askAndSave(parent, ChartView::tr("Export picture"), stem,
-               ChartView::tr("PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"), save);
-}
+using Save = std::function<void(const std::filesystem::path&)>;
 
-} // namespace
-
-void showFailure(QWidget* parent, const QString& title, const QString& message) {
-    QMessageBox box(QMessageBox::Warning, title, message, QMessageBox::Ok, parent);
-    box.setTextFormat(Qt::PlainText);
-    box.exec();
-}
-
-void askAndSave(QWidget* parent, const QString& title, const std::string& stem, const QString& filters,
-                const std::function<void(const std::filesystem::path&)>& save) {
-    QFileDialog dialog(parent, title, {}, filters);
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    const auto useExtensionOf = [&dialog](const QString& filter) {
-        dialog.setDefaultSuffix(filter.section("*.", 1, 1).section(')', 0, 0));
-    };
-    useExtensionOf(filters);
-    QObject::connect(&dialog, &QFileDialog::filterSelected, useExtensionOf);
-    const QRegularExpression unfit("\\W+", QRegularExpression::UseUnicodePropertiesOption);
-    dialog.selectFile(QString::fromStdString(stem).left(60).replace(unfit, "-").toLower());
-    if (dialog.exec() != QDialog::Accepted) {
-        return;
-    }
+void askAndSave(QWidget* parent, const QString& title, const std::string& name, const QStringList& filters,
+                const Save& save) {
+    const QString file = askWhereToSave(parent, title, filters, stemOf(toText(name)));
     try {
-        save(dialog.selectedFiles().front().toStdString());
+        if (!file.isEmpty()) {
+            save(toPath(file));
+        }
     } catch (const std::runtime_error& error) {
         showFailure(parent, title, error.what());
     }
 }
+
+void askAndSavePicture(QWidget* parent, const std::string& stem, const Save& save) {
+    askAndSave(parent, ChartView::tr("Export picture"), stem,
+               {ChartView::tr("PNG image (*.png)"), ChartView::tr("SVG drawing (*.svg)"),
+                ChartView::tr("PDF document (*.pdf)")},
+               save);
+}
+
+} // namespace
 
 void askAndSaveCharts(QWidget* parent, const std::string& stem, const std::vector<Chart>& charts) {
     askAndSavePicture(parent, stem, [&](const std::filesystem::path& file) { saveCharts(charts, file); });
@@ -58,7 +44,7 @@ void askAndSavePainting(QWidget* parent, const std::string& stem, QSize size,
 }
 
 void askAndSaveCsv(QWidget* parent, const std::string& stem, const std::function<std::string()>& csv) {
-    askAndSave(parent, ChartView::tr("Export data"), stem, ChartView::tr("CSV table (*.csv)"),
+    askAndSave(parent, ChartView::tr("Export data"), stem, {ChartView::tr("CSV table (*.csv)")},
                [&](const std::filesystem::path& file) { writeAtomically(file, csv()); });
 }
 

@@ -4,8 +4,8 @@
 #include "core/lab/plots/plots.h"
 #include "core/scene/table/table.h"
 #include "editor/charts/channel_picker.h"
-#include "editor/charts/export_dialogs.h"
 #include "editor/panels/labels.h"
+#include "editor/panels/prompts.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -203,9 +203,7 @@ std::optional<Record> askForOverlay(QWidget* parent, const Scene& scene, const R
     const QString title = PlotDialog::tr("Measured data");
     const std::filesystem::path folder = scene.file.parent_path();
     const std::filesystem::path file =
-        QFileDialog::getOpenFileName(parent, title, toText(folder.string()),
-                                     PlotDialog::tr("Tables (*.csv *.tsv *.txt);;All files (*)"))
-            .toStdString();
+        toPath(QFileDialog::getOpenFileName(parent, title, pathText(folder), tableFilters()));
     if (file.empty()) {
         return std::nullopt;
     }

@@ -6,6 +6,7 @@
 #include "core/scene/limits.h"
 #include "editor/compare/lane_settings.h"
 #include "editor/panels/labels.h"
+#include "editor/panels/prompts.h"
 #include "editor/playback/playback.h"
 #include "editor/viewport/icons.h"
 #include "editor/viewport/lane_colours.h"
@@ -16,7 +17,6 @@
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QMenu>
-#include <QMessageBox>
 #include <QPainter>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
@@ -282,13 +282,11 @@ void LanesPanel::State::addEngine(const std::string& id) {
             const Simulation trial(withOverrides(document.scene(), lane.overrides), engines);
         }
     } catch (const InputError& error) {
-        QMessageBox question(
-            QMessageBox::Question, tr("No closed form"),
+        const QString question =
             tr("%1\n\nAdd a reference lane instead? It solves the scene numerically, as finely as it can.")
-                .arg(error.what()),
-            QMessageBox::Yes | QMessageBox::Cancel, &panel);
-        question.setTextFormat(Qt::PlainText);
-        if (question.exec() != QMessageBox::Yes) {
+                .arg(error.what());
+        if (ask(&panel, tr("No closed form"), question, QMessageBox::Yes | QMessageBox::Cancel,
+                QMessageBox::Yes) != QMessageBox::Yes) {
             return;
         }
         lane = engineLane("reference", engines);

@@ -7,6 +7,7 @@
 #include "editor/experiments/dialog_parts.h"
 #include "editor/experiments/job_bar.h"
 #include "editor/panels/labels.h"
+#include "editor/panels/prompts.h"
 #include "editor/viewport/icons.h"
 
 #include <QComboBox>
@@ -66,8 +67,7 @@ FitDialog::FitDialog(Document& document, Playback& /*playback*/, QWidget* parent
 
     connect(open_, &QPushButton::clicked, this, [this] {
         const QString file =
-            QFileDialog::getOpenFileName(this, tr("Open a log"), pathText(file_),
-                                         tr("Tables (*.csv *.tsv *.txt *.dat *.log);;All files (*)"));
+            QFileDialog::getOpenFileName(this, tr("Open a log"), pathText(file_), tableFilters());
         if (!file.isEmpty()) {
             openLog(toPath(file));
         }

@@ -2,13 +2,12 @@
 
 #include "core/scene/text_file.h"
 #include "editor/panels/labels.h"
+#include "editor/panels/prompts.h"
 #include "editor/window/examples.h"
 #include "editor/window/notice_bar.h"
 
 #include <QApplication>
 #include <QFileDialog>
-#include <QMessageBox>
-#include <QRegularExpression>
 #include <QSettings>
 
 namespace joule::editor {
@@ -134,18 +133,11 @@ void Files::chooseAndOpen() {
     }
 }
 
-QString Files::askWhere(const QString& title, const QStringList& filters, const QString& suffix) {
-    static const QRegularExpression unfit(R"([^\w ()-]+)", QRegularExpression::UseUnicodePropertiesOption);
-    const bool hasFile = !document_.file().empty();
-    QFileDialog dialog(&window_, title, hasFile ? pathText(document_.file().parent_path()) : lastFolder());
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setNameFilters(filters);
-    dialog.setDefaultSuffix(suffix);
-    dialog.selectFile((hasFile ? pathText(document_.file().stem()) : name().remove(unfit)) + '.' + suffix);
-    connect(&dialog, &QFileDialog::filterSelected, &dialog, [&dialog](const QString& filter) {
-        dialog.setDefaultSuffix(filter.section("*.", -1).remove(')'));
-    });
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+QString Files::askWhere(const QString& title, const QStringList& filters) {
+    const fs::path& file = document_.file();
+    return file.empty() ? askWhereToSave(&window_, title, filters, stemOf(name()), lastFolder())
+                        : askWhereToSave(&window_, title, filters, pathText(file.stem()),
+                                         pathText(file.parent_path()));
 }
 
 bool Files::saveTo(const fs::path& file) {
@@ -165,24 +157,22 @@ bool Files::save() {
 
 bool Files::saveAs() {
     finishTyping();
-    const QString file = askWhere(tr("Save As"), {tr("Joule scenes (*.joule)")}, "joule");
+    const QString file = askWhere(tr("Save As"), {tr("Joule scenes (*.joule)")});
     return !file.isEmpty() && saveTo(toPath(file));
 }
 
 void Files::exportScene() {
     QStringList filters;
-    QString suffix;
     for (const ImporterPlugin* importer : plugins_.importers()) {
         if (importer->canWrite()) {
             filters << filterOf(*importer);
-            suffix = suffix.isEmpty() ? toText(importer->extensions().front()).mid(1) : suffix;
         }
     }
     if (filters.isEmpty()) {
         notices_.post({.topic = topic, .text = tr("No plugin is installed that writes another format.")});
         return;
     }
-    const fs::path file = toPath(askWhere(tr("Export Scene"), filters, suffix));
+    const fs::path file = toPath(askWhere(tr("Export Scene"), filters));
     std::vector<std::string> losses;
     const auto write = [&] {
         const ImporterPlugin* importer = plugins_.importerFor(file);
@@ -201,12 +191,9 @@ bool Files::mayDiscard() {
     if (!document_.isModified()) {
         return true;
     }
-    QMessageBox question(QMessageBox::Warning, tr("Unsaved Changes"), {},
-                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
-    question.setTextFormat(Qt::PlainText);
-    question.setText(tr("Save the changes to “%1”?").arg(name()));
-    question.setDefaultButton(QMessageBox::Save);
-    const int answer = question.exec();
+    const auto answer =
+        ask(&window_, tr("Unsaved Changes"), tr("Save the changes to “%1”?").arg(name()),
+            QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
     return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
 }
 

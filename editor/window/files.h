@@ -34,7 +34,7 @@ public:
     void offerRecovery();
 
     /// Asks for a file to write, named after the scene. Empty if the user backs out.
-    QString askWhere(const QString& title, const QStringList& filters, const QString& suffix);
+    QString askWhere(const QString& title, const QStringList& filters);
     /// Runs something that writes a file, and posts its failure.
     bool attempt(const QString& failure, const std::function<void()>& action);
     /// The scene's file name, or else its title.

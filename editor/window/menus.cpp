@@ -6,6 +6,7 @@
 #include "editor/panels/inspector/inspector.h"
 #include "editor/panels/labels.h"
 #include "editor/panels/object_tree.h"
+#include "editor/panels/prompts.h"
 #include "editor/panels/transport_bar.h"
 #include "editor/tuning/tuning_dialog.h"
 #include "editor/viewport/icons.h"
@@ -38,15 +39,9 @@ void fillLater(QMenu* menu, const std::function<void()>& fill) {
 /// The file dialog cannot ask this, since it does not know of the numbers.
 bool mayWriteFrames(const QString& stem, QWidget* parent) {
     const QFileInfo first(stem + "-0000.png");
-    if (!first.exists()) {
-        return true;
-    }
-    QMessageBox question(QMessageBox::Warning, MainWindow::tr("Export Frames"), {},
-                         QMessageBox::Yes | QMessageBox::No, parent);
-    question.setTextFormat(Qt::PlainText);
-    question.setText(MainWindow::tr("Replace the frames from “%1” on?").arg(first.fileName()));
-    question.setDefaultButton(QMessageBox::No);
-    return question.exec() == QMessageBox::Yes;
+    return !first.exists() || ask(parent, MainWindow::tr("Export Frames"),
+                                  MainWindow::tr("Replace the frames from “%1” on?").arg(first.fileName()),
+                                  QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes;
 }
 
 void addThemes(QMenu& menu) {
@@ -108,15 +103,14 @@ void MainWindow::makeFileMenu() {
 void MainWindow::makeExportMenu(QMenu& menu) {
     const auto exportView = [this] {
         const QString file =
-            files_.askWhere(tr("Export View"), {tr("PNG image (*.png)"), tr("SVG drawing (*.svg)")}, "png");
+            files_.askWhere(tr("Export View"), {tr("PNG image (*.png)"), tr("SVG drawing (*.svg)")});
         if (!file.isEmpty()) {
             files_.attempt(tr("The view could not be exported."),
                            [&] { workspace_->view().exportPicture(file); });
         }
     };
     const auto exportFrames = [this] {
-        const QFileInfo file(
-            files_.askWhere(tr("Export Frames"), {tr("Numbered PNG images (*.png)")}, "png"));
+        const QFileInfo file(files_.askWhere(tr("Export Frames"), {tr("Numbered PNG images (*.png)")}));
         const QString stem = file.path() + '/' + file.completeBaseName();
         if (!file.filePath().isEmpty() && mayWriteFrames(stem, this)) {
             auto* job = new FrameExport(playback_, workspace_->view(), stem, this);

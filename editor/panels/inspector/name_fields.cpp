@@ -2,6 +2,7 @@
 #include "editor/charts/channel_picker.h"
 #include "editor/panels/inspector/field.h"
 #include "editor/panels/labels.h"
+#include "editor/panels/prompts.h"
 #include "editor/viewport/icons.h"
 
 #include <QCheckBox>
@@ -124,8 +125,7 @@ private:
 
     void pickFile() {
         const std::filesystem::path folder = draft().document().scene().file.parent_path();
-        auto* dialog = new QFileDialog(this, tr("Choose a Table"), pathText(folder),
-                                       tr("Tables (*.csv *.tsv *.txt *.epw);;All files (*)"));
+        auto* dialog = new QFileDialog(this, tr("Choose a Table"), pathText(folder), tableFilters());
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         dialog->setFileMode(QFileDialog::ExistingFile);
         connect(dialog, &QFileDialog::fileSelected, this, [this, folder](const QString& file) {
