@@ -7,6 +7,7 @@
 #include "editor/charts/chart_view.h"
 #include "editor/charts/export_dialogs.h"
 #include "editor/charts/plot_dialog.h"
+#include "editor/document/messages.h"
 #include "editor/panels/labels.h"
 #include "editor/playback/playback.h"
 #include "editor/viewport/icons.h"
@@ -296,6 +297,9 @@ Chart ChartsPanel::State::chartFor(const Card& card, const PlotDetail& detail) c
     Chart chart = chartOf(document.scene(), card.plot, sources(), card.overlays, detail);
     if (!card.overlayProblem.empty()) {
         chart.notes.insert(chart.notes.begin(), card.overlayProblem);
+    }
+    for (std::string& note : chart.notes) {
+        note = withoutPaths(note, document.scene().file);
     }
     return chart;
 }

@@ -1,6 +1,7 @@
 #include "editor/compare/scorecard_panel.h"
 
 #include "core/lab/comparison/scorecard_text.h"
+#include "editor/document/messages.h"
 #include "editor/playback/playback.h"
 #include "editor/viewport/lane_colours.h"
 
@@ -13,12 +14,16 @@
 namespace joule::editor {
 
 struct ScorecardPanel::State {
+    const Document& document;
     Playback& playback;
     QTextBrowser* page = new QTextBrowser;
     QTimer timer{};
 
     void refresh() const {
-        const Scorecard card = scorecardOf(playback.records());
+        Scorecard card = scorecardOf(playback.records());
+        for (ScoredLane& lane : card.lanes) {
+            lane.score.message = withoutPaths(lane.score.message, document.scene().file);
+        }
         std::vector<std::string> colours(card.lanes.size());
         for (std::size_t lane = 0; lane < colours.size(); ++lane) {
             colours[lane] = laneColour(lane).name().toStdString();
@@ -36,8 +41,8 @@ struct ScorecardPanel::State {
     }
 };
 
-ScorecardPanel::ScorecardPanel(Document& /*document*/, Playback& playback, QWidget* parent)
-    : QWidget(parent), state_(new State{.playback = playback}) {
+ScorecardPanel::ScorecardPanel(Document& document, Playback& playback, QWidget* parent)
+    : QWidget(parent), state_(new State{.document = document, .playback = playback}) {
     state_->page->setFrameShape(QFrame::NoFrame);
     state_->page->setFocusPolicy(Qt::ClickFocus);
     auto* column = new QVBoxLayout(this);

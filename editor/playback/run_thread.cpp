@@ -1,6 +1,7 @@
 #include "editor/playback/run_thread.h"
 
 #include "core/lab/comparison/lane_run.h"
+#include "editor/document/messages.h"
 
 #include <algorithm>
 #include <chrono>
@@ -13,12 +14,6 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds newsInterval{15};
 /// Samples over a whole run that is computed faster than it is shown.
 constexpr std::size_t samplesOfFastRun = 4000;
-
-/// The window names the file already, and a long path would crowd out the cause.
-std::string withoutFile(const std::string& message, const std::filesystem::path& file) {
-    const std::string place = file.string() + ": ";
-    return message.starts_with(place) ? message.substr(place.size()) : message;
-}
 
 /// A lane, and how far it has followed the user's wishes.
 class DrivenLane {
@@ -65,7 +60,7 @@ public:
         samples_.clear();
         news.record = run_.record();
         news.report = report_;
-        news.error = run_.canStep() ? std::string() : withoutFile(news.record->score().message, file_);
+        news.error = run_.canStep() ? std::string() : withoutPaths(news.record->score().message, file_);
     }
 
     /// The slow part of a report, which needs no lock.

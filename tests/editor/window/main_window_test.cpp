@@ -1,4 +1,5 @@
 #include "core/scene/text_file.h"
+#include "editor/charts/chart_view.h"
 #include "editor/panels/timeline.h"
 #include "editor/window/examples.h"
 #include "tests/editor/window/user.h"
@@ -248,6 +249,14 @@ private slots:
         QTRY_VERIFY(user.window->findChild<QToolButton*>("status:method")
                         ->text()
                         .startsWith("stone.position: is outside"));
+        const Chart& chart = user.find<ChartView>({})->chart();
+        QTRY_VERIFY(!chart.notes.empty());
+        CHECK_CONTAINS(chart.notes.front(), ": stone.position: is outside");
+        QVERIFY(chart.notes.front().find("boxed.joule") == std::string::npos);
+        user.clickTab("Scorecard");
+        const auto* scores = user.find("dock.scorecard")->findChild<QTextBrowser*>();
+        QTRY_VERIFY(scores->toPlainText().contains("is outside"));
+        QVERIFY(!scores->toPlainText().contains("boxed.joule"));
     }
 
     void escapeEndsPresentingOnceNothingIsSelected() {
