@@ -69,11 +69,16 @@ Object readObject(const Value& entry) {
     return object;
 }
 
+/// A symbol without a position is laid out anew wherever its room or its diagram is.
+bool hasPlace(const Object& object) {
+    return object.declares("position") && !object.value("position").isNull();
+}
+
 void shift(Object& object, const Vec3& offset) {
     if (offset == Vec3(0)) {
         return;
     }
-    if (object.declares("position")) {
+    if (hasPlace(object)) {
         object.set("position", object.vector("position") + offset);
     }
     if (object.declares("to_anchor") && !object.has("to")) {
@@ -154,7 +159,7 @@ Vec3 offsetBeside(const Scene& scene, const std::vector<std::string>& ids) {
     Interval extent{.low = infinity, .high = -infinity};
     double gap = 1.2;
     for (const Object& object : scene.objects) {
-        if (chosen.contains(object.id) && object.declares("position")) {
+        if (chosen.contains(object.id) && hasPlace(object)) {
             const double x = object.vector("position").x;
             extent = {.low = std::min(extent.low, x - halfWidth(object)),
                       .high = std::max(extent.high, x + halfWidth(object))};

@@ -95,6 +95,17 @@ private slots:
         QVERIFY(user.scene() == alone);
     }
 
+    void aDuplicatedRoomAdjoinsItsOriginalAndKeepsItsRadiator() {
+        User user(test::sceneOf(R"({"id": "den", "type": "room", "size": [4, 2.5, 4], "position": [10, 0]},
+            {"id": "rad", "type": "radiator", "room": "den"})"));
+        user.select("den");
+        user.select("rad", Qt::ControlModifier);
+        user.press(Qt::Key_D, Qt::ControlModifier);
+        QCOMPARE(user.at("den1.position.x").number(), 14.0);
+        QCOMPARE(user.at("rad1.room").text(), "den1");
+        QVERIFY(user.at("rad1.position").isNull());
+    }
+
     void wrongFileLeavesTheDocumentAlone() {
         const test::Folder folder;
         User user(test::sceneOf(fall));
