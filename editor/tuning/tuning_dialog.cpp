@@ -2,6 +2,7 @@
 
 #include "core/lab/tuning/tuning_text.h"
 #include "editor/charts/chart_view.h"
+#include "editor/experiments/job_bar.h"
 #include "editor/panels/labels.h"
 #include "editor/playback/playback.h"
 #include "editor/viewport/lane_colours.h"
@@ -11,11 +12,9 @@
 #include <QDialogButtonBox>
 #include <QHeaderView>
 #include <QLabel>
-#include <QProgressBar>
 #include <QPushButton>
 #include <QShowEvent>
 #include <QTableWidget>
-#include <QTimer>
 
 #include <algorithm>
 
@@ -39,10 +38,9 @@ TuningDialog::TuningDialog(Document& document, Playback& playback, QWidget* pare
     : QDialog(parent), document_(document), engines_(playback.engines()),
       controller_(makeNamed<QComboBox>("controller", this)), test_(makeNamed<QComboBox>("test", this)),
       terms_(makeNamed<QComboBox>("terms", this)), run_(makeNamed<QPushButton>("run", this)),
-      progress_(new QProgressBar(this)), message_(makeNamed<QLabel>("message", this)),
-      chart_(new ChartView(this)), table_(makeNamed<QTableWidget>("tunings", this)),
-      offer_(makeNamed<QPushButton>("offer", this)), adopt_(makeNamed<QPushButton>("adopt", this)),
-      timer_(new QTimer(this)) {
+      job_(new JobBar(this)), message_(makeNamed<QLabel>("message", this)), chart_(new ChartView(this)),
+      table_(makeNamed<QTableWidget>("tunings", this)), offer_(makeNamed<QPushButton>("offer", this)),
+      adopt_(makeNamed<QPushButton>("adopt", this)) {
     setWindowTitle(tr("Tune a PID Controller"));
     message_->setTextFormat(Qt::PlainText);
     message_->setWordWrap(true);
@@ -65,8 +63,7 @@ TuningDialog::TuningDialog(Document& document, Playback& playback, QWidget* pare
     layout->addLayout(makeButtons());
     resize(820, 600);
 
-    timer_->setInterval(30);
-    connect(timer_, &QTimer::timeout, this, &TuningDialog::poll);
+    connect(job_, &JobBar::finished, this, &TuningDialog::conclude);
     connect(table_, &QTableWidget::itemSelectionChanged, this, &TuningDialog::updateButtons);
     connect(&document_, &Document::changed, this, [this](const Changes& changes) {
         if (changes.run && isVisible()) {
@@ -74,8 +71,6 @@ TuningDialog::TuningDialog(Document& document, Playback& playback, QWidget* pare
         }
     });
 }
-
-TuningDialog::~TuningDialog() { stop(); }
 
 QLayout* TuningDialog::makeChoices() {
     test_->addItems({tr("Step"), tr("Relay")});
@@ -93,12 +88,12 @@ QLayout* TuningDialog::makeChoices() {
         row->addSpacing(8);
         connect(box, &QComboBox::currentIndexChanged, this, &TuningDialog::forget);
     }
-    row->addWidget(progress_, 1);
     row->addStretch();
     row->addWidget(run_);
+    run_->setText(tr("&Run Test"));
     run_->setDefault(true);
     run_->setProperty("primary", true);
-    connect(run_, &QPushButton::clicked, this, &TuningDialog::startOrCancel);
+    connect(run_, &QPushButton::clicked, this, &TuningDialog::start);
     return row;
 }
 
@@ -118,6 +113,7 @@ QLayout* TuningDialog::makeButtons() {
               [this, tuning](Scene& scene) { adoptTuning(scene, *result_, tuning); });
     });
     auto* row = new QHBoxLayout;
+    row->addWidget(job_, 1);
     row->addWidget(buttons);
     return row;
 }
@@ -135,47 +131,30 @@ void TuningDialog::listControllers() {
     forget();
 }
 
-void TuningDialog::startOrCancel() {
-    const bool wasRunning = work_.valid();
+void TuningDialog::start() {
     forget();
-    if (wasRunning) {
-        return;
-    }
     const TuningRequest request{.controller = controller_->currentText().toStdString(),
                                 .test = test_->currentIndex() == 0 ? TuningTest::Step : TuningTest::Relay,
                                 .withDerivative = terms_->currentIndex() == 1};
-    cancelled_ = false;
-    progress_->setValue(0);
-    work_ = std::async(std::launch::async, [this, request, scene = document_.scene()] {
-        return tune(scene, request, engines_, [this](double share) {
-            share_.store(share, std::memory_order_relaxed);
-            return !cancelled_;
+    pending_ = std::make_shared<std::optional<TuningResult>>();
+    job_->start([result = pending_, request, scene = document_.scene(),
+                 engines = engines_](const JobBar::Report& report, const Cancelled& cancelled) {
+        *result = tune(scene, request, engines, [&](double share) {
+            report(share);
+            return !cancelled();
         });
     });
-    timer_->start();
     updateButtons();
 }
 
-void TuningDialog::poll() {
-    if (work_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
-        progress_->setValue(std::max(progress_->value(), static_cast<int>(100 * share_)));
-        return;
-    }
-    timer_->stop();
-    try {
-        result_ = work_.get();
+void TuningDialog::conclude(const QString& problem) {
+    result_ = std::move(*pending_);
+    if (result_) {
         showResult();
-    } catch (const std::exception& error) {
-        message_->setText(toText(error.what()));
+    } else if (problem.isEmpty()) {
+        job_->setStatus(tr("Stopped."));
     }
     updateButtons();
-}
-
-void TuningDialog::stop() {
-    timer_->stop();
-    cancelled_ = true;
-    work_ = {};
-    share_ = 0;
 }
 
 void TuningDialog::showEvent(QShowEvent* event) {
@@ -191,7 +170,8 @@ void TuningDialog::done(int result) {
 }
 
 void TuningDialog::forget() {
-    stop();
+    job_->abandon();
+    job_->setStatus({});
     result_.reset();
     message_->setText(
         controller_->count() == 0
@@ -232,9 +212,7 @@ void TuningDialog::showResult() {
 }
 
 void TuningDialog::updateButtons() {
-    run_->setText(work_.valid() ? tr("&Stop") : tr("&Run Test"));
-    run_->setEnabled(controller_->count() > 0);
-    progress_->setVisible(work_.valid());
+    run_->setEnabled(controller_->count() > 0 && !job_->isRunning());
     message_->setAlignment(result_ ? Qt::AlignLeft : Qt::AlignCenter);
     message_->setMargin(result_ ? 0 : 60);
     chart_->setVisible(result_.has_value());
@@ -247,7 +225,7 @@ void TuningDialog::apply(const QString& label, const std::function<void(Scene&)>
     if (document_.edit(label, change) || document_.refusal().empty()) {
         accept();
     } else {
-        message_->setText(toText(document_.refusal().front().text()));
+        job_->setProblem(toText(document_.refusal().front().text()));
     }
 }
 

@@ -4,21 +4,19 @@
 
 #include <QDialog>
 
-#include <atomic>
-#include <future>
+#include <memory>
 #include <optional>
 
 class QComboBox;
 class QLabel;
-class QProgressBar;
 class QPushButton;
 class QTableWidget;
-class QTimer;
 
 namespace joule::editor {
 
 class ChartView;
 class Document;
+class JobBar;
 class Playback;
 
 /// Tests a PID's plant on a worker thread, shows how each rule does, and adds them as lanes or adopts one.
@@ -28,7 +26,6 @@ class TuningDialog : public QDialog {
 
 public:
     TuningDialog(Document& document, Playback& playback, QWidget* parent = nullptr);
-    ~TuningDialog() override;
 
     /// Also cancels a test that is running.
     void done(int result) override;
@@ -40,9 +37,8 @@ private:
     QLayout* makeChoices();
     QLayout* makeButtons();
     void listControllers();
-    void startOrCancel();
-    void poll();
-    void stop();
+    void start();
+    void conclude(const QString& problem);
     void forget();
     void showResult();
     void updateButtons();
@@ -54,18 +50,16 @@ private:
     QComboBox* test_;
     QComboBox* terms_;
     QPushButton* run_;
-    QProgressBar* progress_;
+    JobBar* job_;
     QLabel* message_;
     ChartView* chart_;
     QTableWidget* table_;
     QPushButton* offer_;
     QPushButton* adopt_;
-    QTimer* timer_;
 
     std::optional<TuningResult> result_;
-    std::atomic<double> share_ = 0;
-    std::atomic<bool> cancelled_ = false;
-    std::future<std::optional<TuningResult>> work_;
+    /// Filled by the job, and read once that has ended.
+    std::shared_ptr<std::optional<TuningResult>> pending_;
 };
 
 } // namespace joule::editor

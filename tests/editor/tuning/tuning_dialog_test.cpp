@@ -1,9 +1,9 @@
+#include "editor/experiments/job_bar.h"
 #include "editor/playback/playback.h"
 #include "editor/tuning/tuning_dialog.h"
 #include "tests/support/testing.h"
 
 #include <QComboBox>
-#include <QLabel>
 #include <QPushButton>
 #include <QTableWidget>
 
@@ -21,7 +21,7 @@ struct Desk {
 
     QPushButton* button(const char* name) const { return dialog->findChild<QPushButton*>(name); }
     void click(const char* name) const { QTest::mouseClick(button(name), Qt::LeftButton); }
-    QString message() const { return dialog->findChild<QLabel*>("message")->text(); }
+    QString status() const { return dialog->findChild<JobBar*>()->status(); }
 
     Engines engines;
     Document document;
@@ -62,9 +62,10 @@ private slots:
         const Desk desk(test::example("house-in-winter"), {"bedroom_pid"});
         QCOMPARE(desk.dialog->findChild<QComboBox*>("controller")->currentText(), "bedroom_pid");
         desk.click("run");
-        QCOMPARE(desk.button("run")->text(), "&Stop");
-        desk.click("run");
-        QCOMPARE(desk.button("run")->text(), "&Run Test");
+        QVERIFY(!desk.button("run")->isEnabled());
+        desk.click("stop");
+        QTRY_COMPARE(desk.status(), "Stopped.");
+        QVERIFY(desk.button("run")->isEnabled());
         QVERIFY(!desk.button("offer")->isEnabled());
     }
 
@@ -72,7 +73,7 @@ private slots:
         QVERIFY(!Desk(test::example("kettle")).button("run")->isEnabled());
         const Desk desk(withOverrides(test::example("room-with-a-radiator"), {{"radiator.level", 0.5}}));
         desk.click("run");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.message().contains("did not answer"), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(desk.status().contains("did not answer"), 60'000);
     }
 };
 
