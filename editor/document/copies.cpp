@@ -41,7 +41,7 @@ private:
 
 bool liesBetween(const Object& link, const IdSet& chosen) {
     if (link.type->category != Category::Link && link.type->category != Category::Force &&
-        !link.is("heat_link")) {
+        !link.declares("from")) {
         return false;
     }
     bool any = false;

@@ -129,7 +129,9 @@ std::unique_ptr<Tool> makePlaceTool(const std::string& type, Canvas& canvas) {
             return std::make_unique<PlaceTool>(type, recipes.at(type), canvas);
         }
     }
-    return nullptr;
+    const ObjectType* declared = findObjectType(type);
+    return declared != nullptr ? std::make_unique<PlaceTool>(type, declaredRecipe(*declared), canvas)
+                               : nullptr;
 }
 
 } // namespace joule::editor

@@ -56,12 +56,21 @@ private:
     QString name_;
 };
 
+QByteArray initialOnTile(const QString& name) {
+    return QStringLiteral(R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">
+<rect x="3" y="3" width="18" height="18" rx="4" fill="none" stroke="currentColor" stroke-width="1.5"/>
+<text x="12" y="16.5" font-family="sans-serif" font-size="12" font-weight="bold" text-anchor="middle"
+ fill="currentColor">%1</text></svg>)")
+        .arg(name.left(1).toUpper().toHtmlEscaped())
+        .toUtf8();
+}
+
 } // namespace
 
 QByteArray iconSvg(const QString& name, const QColor& ink) {
     QFile file(QStringLiteral(":/icons/%1.svg").arg(name));
-    return file.open(QIODevice::ReadOnly) ? file.readAll().replace("currentColor", ink.name().toLatin1())
-                                          : QByteArray();
+    QByteArray drawing = file.open(QIODevice::ReadOnly) ? file.readAll() : initialOnTile(name);
+    return drawing.replace("currentColor", ink.name().toLatin1());
 }
 
 QIcon icon(const QString& name) { return QIcon(new InkedIcon(name)); }

@@ -1,6 +1,7 @@
 #include "editor/viewport/stage.h"
 
 #include "core/scene/validate.h"
+#include "editor/viewport/draw/props.h"
 #include "editor/viewport/layout.h"
 #include "editor/viewport/paint/theme.h"
 
@@ -80,10 +81,13 @@ Region extentOfProp(const Object& prop, const Model& model) {
     if (prop.is("gas")) {
         return model.environment.bounds ? nowhere : gasRegion(prop, *model.scene).value_or(nowhere);
     }
-    if (prop.is("target")) {
-        return Region::around(prop.vector("position"), Vec3(2 * prop.number("radius")));
+    if (!prop.declares("position") || isSymbol(prop)) {
+        return nowhere; // it lies within others, or is laid out around them
     }
-    return prop.is("room") || prop.is("fluid") ? regionOf(prop) : nowhere;
+    return prop.declares("size")
+               ? regionOf(prop)
+               : Region::around(prop.vector("position"),
+                                Vec3(prop.declares("radius") ? 2 * prop.number("radius") : 0));
 }
 
 } // namespace
@@ -99,9 +103,7 @@ Stage::Stage(std::shared_ptr<const Model> source)
     extent = joined(extent, walls.value_or(nowhere));
     for (ObjectIndex i = 0; i < scene.objects.size(); ++i) {
         const Object& object = scene.objects[i];
-        const Category category = object.type->category;
-        if (category == Category::Force || category == Category::Heat || category == Category::Control ||
-            object.is("gas")) {
+        if (isProp(object)) {
             props.push_back(i);
             extent = joined(extent, extentOfProp(object, *model));
         }

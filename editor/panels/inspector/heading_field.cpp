@@ -1,3 +1,4 @@
+#include "editor/document/starters.h"
 #include "editor/panels/inspector/field.h"
 #include "editor/panels/labels.h"
 

@@ -1,11 +1,9 @@
 #include "editor/panels/inspector/rows.h"
 
-#include "core/scene/json.h"
 #include "core/scene/table/series_file.h"
 #include "editor/panels/labels.h"
 
 #include <cmath>
-#include <map>
 
 namespace joule::editor {
 namespace {
@@ -201,22 +199,6 @@ Value inForm(const Value& signal, const std::string& form) {
         content = Value::Map{{"mean", level}, {"amplitude", 1}, {"period", 1}};
     }
     return Value::Map{{form, content}};
-}
-
-Value starterOf(const Property& property) {
-    static const std::map<std::string_view, std::string_view> starters{
-        {"bounds", R"({"min": [-5, 0, -5], "max": [5, 10, 5]})"},
-        {"region", R"({"min": [-1, 0, -1], "max": [1, 2, 1]})"},
-        {"planet", R"({"mass": 5.972e24, "radius": "6371 km"})"},
-        {"layer", R"({"thickness": "10 cm", "material": "brick"})"},
-        {"period", R"({"from": "6 h", "to": "22 h", "value": 1})"},
-        {"heating_curve", R"({"slope": 1.5})"},
-    };
-    if (property.kind != Kind::Record) {
-        return property.kind == Kind::Number || property.kind == Kind::Integer ? Value(1) : Value("");
-    }
-    const auto found = starters.find(property.name);
-    return found == starters.end() ? Value(Value::Map{}) : parseJson(found->second);
 }
 
 } // namespace joule::editor

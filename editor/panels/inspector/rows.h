@@ -43,7 +43,4 @@ std::string formOf(const Value& signal);
 /// A signal in another form, around the same level.
 Value inForm(const Value& signal, const std::string& form);
 
-/// What a record or a list's element starts as when it is added.
-Value starterOf(const Property& property);
-
 } // namespace joule::editor

@@ -9,21 +9,6 @@ namespace {
 
 using Outline = Recipe::Outline;
 
-void placeParticle(Scene& scene, const Placement& at) {
-    append(scene, "particle", {{"position", at.settle({.centre = at.start})}});
-}
-
-void placeBall(Scene& scene, const Placement& at) {
-    const double radius = at.radius(at.size / 2);
-    append(scene, "ball",
-           {{"radius", radius}, {"position", at.settle({.centre = at.start, .radius = radius})}});
-}
-
-void placeBox(Scene& scene, const Placement& at) {
-    const Region box = at.box(Vec3(at.size));
-    append(scene, "box", {{"size", at.snapper.tidy(box.size())}, {"position", at.settle(Solid::box(box))}});
-}
-
 void placeGround(Scene& scene, const Placement& at) {
     const Vec3 point = at.point();
     const Vec3 run = at.snapper.place(at.end, at.snapper.freedom()) - point;
@@ -95,10 +80,6 @@ void placeFluid(Scene& scene, const Placement& at) {
     const Region box =
         at.box(Vec3(6, 3, 4) * at.size, at.snapper.depthAxis() == 1 ? 3 * at.size : 4 * at.size);
     append(scene, "fluid", {{"size", at.snapper.tidy(box.size())}, {"position", at.settle(Solid::box(box))}});
-}
-
-void placeTarget(Scene& scene, const Placement& at) {
-    append(scene, "target", {{"radius", at.radius(at.size)}, {"position", at.point()}});
 }
 
 /// Settles a builder's block, and gives it a ground to stand on if the scene has nothing of the kind.
@@ -187,17 +168,9 @@ void placeCloth(Scene& scene, const Placement& at) {
 } // namespace
 
 Recipes bodyRecipes() {
-    const QString byRadius = Placement::tr("Click to place it, or drag out its radius.");
     const QString byCorners = Placement::tr("Click to place it, or drag from corner to corner.");
     const QString byArea = Placement::tr("Click to place it, or drag out the space to fill.");
     return {
-        {"particle", {Outline::None, Placement::tr("Click to place it."), placeParticle}},
-        {"ball", {Outline::Radius, byRadius, placeBall}},
-        {"box",
-         {Outline::Box,
-          Placement::tr(
-              "Click to place it, or drag from corner to corner. A click on a box stacks it there."),
-          placeBox}},
         {"ground",
          {Outline::Line, Placement::tr("Click for a level ground, or drag along a slope."), placeGround}},
         {"bounds", {Outline::Box, Placement::tr("Drag out the walls that nothing leaves."), placeBounds}},
@@ -205,7 +178,6 @@ Recipes bodyRecipes() {
          {Outline::Box, Placement::tr("Drag out a box for 500 balls, or click to fill the bounds."),
           placeGas}},
         {"fluid", {Outline::Box, byCorners, placeFluid}},
-        {"target", {Outline::Radius, byRadius, placeTarget}},
         {"stack", {Outline::Box, byArea, placeStack}},
         {"pyramid", {Outline::Box, byArea, placePyramid}},
         {"grid", {Outline::Box, byArea, placeGrid}},

@@ -60,23 +60,10 @@ void placeRadiator(Scene& scene, const Placement& at) {
             {"position", pointInRoom(at, room)}});
 }
 
-void placeInRoom(std::string_view type, Scene& scene, const Placement& at) {
-    const Object& room = roomUnder(scene, at);
-    append(scene, type, {{"room", room.id}, {"position", pointInRoom(at, room)}});
-}
-
-bool canBeWarmed(const Object& object) {
-    return object.is("room") || object.is("heat_node") || object.is("fluid") || object.is("furniture");
-}
-
-void placeSource(std::string_view type, Scene& scene, const Placement& at) {
-    const Object* warmed = Placement::find(scene, at.atStart, canBeWarmed);
-    if (warmed == nullptr) {
-        refuse(Placement::tr("Click a room, a heat node or a fluid to warm it."));
-    }
-    const Vec3 position = warmed->is("room") ? pointInRoom(at, *warmed) : at.point() + asideOf(at);
-    append(scene, type,
-           {{"into", warmed->id}, {"power", warmed->is("room") ? 500 : 1000}, {"position", position}});
+/// It is stronger for a pot than for a room.
+void placeSource(const ObjectType& type, Scene& scene, const Placement& at) {
+    Object& source = appendAsDeclared(scene, type, at);
+    source.set("power", scene.find(source.text("into"))->is("room") ? 500 : 1000);
 }
 
 /// A litre of water.
@@ -85,15 +72,8 @@ void placeNode(Scene& scene, const Placement& at) {
     prepareForHeat(scene, false);
 }
 
-void placeHeatLink(Scene& scene, const Placement& at) {
-    const auto conducts = [](const Object& object) { return canBeWarmed(object) || object.is("outdoors"); };
-    const Object* from = Placement::find(scene, at.atStart, conducts);
-    const Object* to = Placement::find(
-        scene, at.atEnd, [&](const Object& object) { return conducts(object) && &object != from; });
-    if (from == nullptr || to == nullptr) {
-        refuse(Placement::tr("Drag between two of: rooms, heat nodes, fluids, furniture and outdoors."));
-    }
-    append(scene, "heat_link", {{"from", from->id}, {"to", to->id}, {"conductance", 10}});
+void placeHeatLink(const ObjectType& type, Scene& scene, const Placement& at) {
+    appendAsDeclared(scene, type, at).set("conductance", 10);
 }
 
 /// It feeds the water radiators that have no supply of their own, and the radiator that it is dropped on.
@@ -109,10 +89,6 @@ void placeBoiler(Scene& scene, const Placement& at) {
             object.set("kind", "water").set("supply_temperature", Value()).set("boiler", boiler);
         }
     }
-}
-
-void placeSymbol(std::string_view type, Scene& scene, const Placement& at) {
-    append(scene, type, {{"position", at.point()}});
 }
 
 } // namespace
@@ -147,19 +123,19 @@ Recipes heatRecipes() {
           placeRoom}},
         {"radiator", {Outline::None, Placement::tr("Click in a room."), placeRadiator}},
         {"heat_node", {Outline::None, Placement::tr("Click to place it."), placeNode}},
-        {"heat_link", {Outline::Line, Placement::tr("Drag from one warm thing to another."), placeHeatLink}},
         {"boiler",
          {Outline::None, Placement::tr("Click to place it, or click a radiator to feed that."), placeBoiler}},
     };
-    const auto add = [&](std::initializer_list<const char*> types, const QString& hint, auto place) {
-        for (const char* type : types) {
-            recipes[type] = {Outline::None, hint, std::bind_front(place, type)};
-        }
-    };
-    add({"window", "door"}, Placement::tr("Click at a wall, or drag along it."), placeOpening);
-    add({"furniture", "people", "appliance"}, Placement::tr("Click in a room."), placeInRoom);
-    add({"heater", "stove"}, Placement::tr("Click what it should warm."), placeSource);
-    add({"outdoors", "sun"}, Placement::tr("Click to place it."), placeSymbol);
+    for (const char* type : {"window", "door"}) {
+        recipes[type] = {Outline::None, Placement::tr("Click at a wall, or drag along it."),
+                         std::bind_front(placeOpening, type)};
+    }
+    for (const auto& [name, place] :
+         {std::pair("heater", &placeSource), {"stove", &placeSource}, {"heat_link", &placeHeatLink}}) {
+        const ObjectType& type = *findObjectType(name);
+        recipes[name] = declaredRecipe(type);
+        recipes[name].place = std::bind_front(place, std::cref(type));
+    }
     return recipes;
 }
 

@@ -107,6 +107,7 @@ void placeLink(std::string_view type, Scene& scene, const Placement& at) {
         link.set("stiffness", roundBelow(8 * (mass > 0 ? mass : 1) * gravityOf(at) / length));
         link.set("rest_length", at.snapper.tidy(length));
     }
+    giveRequired(link, at);
 }
 
 /// Between the two bodies under the mouse, or between one and the world.
@@ -123,6 +124,7 @@ void placeJoint(std::string_view type, Scene& scene, const Placement& at) {
     if (type == "hinge" && !at.snapper.isPlanar()) {
         joint.set("axis", unitAlong(dominantAxis(at.snapper.camera().back())));
     }
+    giveRequired(joint, at);
 }
 
 void placeForce(Scene& scene, const Placement& at) {
@@ -160,15 +162,24 @@ Recipes linkRecipes() {
           placeForce}},
         {"torque", {Outline::None, Placement::tr("Click a ball or a box."), placeTorque}},
     };
-    for (const char* type : {"spring", "rod", "rope"}) {
-        recipes[type] = {Outline::Line, Placement::tr("Drag from a body to another, or to a fixed point."),
-                         std::bind_front(placeLink, type)};
-    }
-    for (const char* type : {"hinge", "pivot"}) {
-        recipes[type] = {
-            Outline::Line,
-            Placement::tr("Click where two bodies overlap to join them, or on one to pin it to the world."),
-            std::bind_front(placeJoint, type)};
+    for (const ObjectType& type : objectTypes()) {
+        const auto declares = [&](const char* name) {
+            return findProperty(type.properties, name) != nullptr;
+        };
+        if (type.category != Category::Link || !declares("from") || !declares("to")) {
+            continue;
+        }
+        if (declares("from_anchor") && declares("to_anchor")) {
+            recipes[type.name] = {Outline::Line,
+                                  Placement::tr("Drag from a body to another, or to a fixed point."),
+                                  std::bind_front(placeLink, type.name)};
+        } else if (declares("position")) {
+            recipes[type.name] = {
+                Outline::Line,
+                Placement::tr(
+                    "Click where two bodies overlap to join them, or on one to pin it to the world."),
+                std::bind_front(placeJoint, type.name)};
+        }
     }
     return recipes;
 }

@@ -54,6 +54,14 @@ Recipes linkRecipes();
 Recipes heatRecipes();
 Recipes controlRecipes();
 
+/// For a type that has none of its own: all that its declaration tells.
+Recipe declaredRecipe(const ObjectType& type);
+/// What that does: required references name what the mouse is on, `position`, `size` and `radius` follow the
+/// mouse, and the rest is left to `giveRequired`. Throws InputError.
+Object& appendAsDeclared(Scene& scene, const ObjectType& type, const Placement& at);
+/// Gives the required properties that are still missing their starting values.
+void giveRequired(Object& object, const Placement& at);
+
 /// With an unused id. The reference holds until the next one is appended.
 Object& append(Scene& scene, std::string_view type, Value::Map values = {});
 bool holds(const Scene& scene, std::string_view type);

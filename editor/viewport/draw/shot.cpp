@@ -1,39 +1,12 @@
 #include "editor/viewport/draw/shot.h"
 
-#include "editor/viewport/layout.h"
+#include "editor/viewport/draw/props.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace joule::editor {
 namespace {
-
-using PropDrawer = void (*)(Sketch&, const Shot&, ObjectIndex);
-
-/// A type of heat or control that is not listed is drawn as its icon.
-PropDrawer drawerOf(const Object& object) {
-    static const std::map<std::string, PropDrawer> drawers{
-        {"gas", drawGas},        {"fluid", drawFluid},  {"target", drawTarget},      {"room", drawRoom},
-        {"window", drawOpening}, {"door", drawOpening}, {"heat_link", drawHeatLink},
-    };
-    if (const auto found = drawers.find(object.type->name); found != drawers.end()) {
-        return found->second;
-    }
-    return isSymbol(object) ? drawSymbol : nullptr;
-}
-
-/// Rooms first and from far to near, so that of several storeys the nearest is seen.
-std::vector<ObjectIndex> propsInOrder(const Stage& stage, const Camera& camera) {
-    std::vector<std::pair<double, ObjectIndex>> keyed;
-    for (const ObjectIndex index : stage.props) {
-        const Object& prop = stage.scene.objects[index];
-        keyed.emplace_back(prop.is("room") ? -camera.depth(prop.vector("position")) : infinity, index);
-    }
-    std::ranges::sort(keyed);
-    std::vector<ObjectIndex> order(keyed.size());
-    std::ranges::transform(keyed, order.begin(), [](const auto& entry) { return entry.second; });
-    return order;
-}
 
 /// With a power of ten as it is written by hand: 2×10⁸.
 QString numberText(double value, int digits) {
@@ -61,13 +34,7 @@ DrawList draw(const Shot& shot, const Camera& camera) {
     if (shot.ghost == 0 && shot.options.wires) {
         drawWires(sketch, shot);
     }
-    for (const ObjectIndex index : propsInOrder(shot.stage, camera)) {
-        const Object& prop = shot.stage.scene.objects[index];
-        if (const PropDrawer drawer = drawerOf(prop);
-            drawer != nullptr && (shot.ghost == 0 || prop.is("room"))) {
-            drawer(sketch, shot, index);
-        }
-    }
+    drawProps(sketch, shot);
     drawBodies(sketch, shot);
     drawLinks(sketch, shot);
     drawDrives(sketch, shot);

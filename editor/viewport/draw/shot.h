@@ -68,15 +68,6 @@ void drawProducts(Sketch& sketch, const Shot& shot);
 void drawBodyFrame(Sketch& sketch, const Shot& shot);
 void drawLegends(Sketch& sketch, const Shot& shot);
 
-// The objects that are drawn from their properties; shot.cpp lists them by type.
-void drawGas(Sketch& sketch, const Shot& shot, ObjectIndex index);
-void drawFluid(Sketch& sketch, const Shot& shot, ObjectIndex index);
-void drawTarget(Sketch& sketch, const Shot& shot, ObjectIndex index);
-void drawRoom(Sketch& sketch, const Shot& shot, ObjectIndex index);
-void drawOpening(Sketch& sketch, const Shot& shot, ObjectIndex index);
-void drawHeatLink(Sketch& sketch, const Shot& shot, ObjectIndex index);
-void drawSymbol(Sketch& sketch, const Shot& shot, ObjectIndex index);
-
 /// Calls `visit(corners, axis, side)` for the faces of a box that look at the viewer, or for the others.
 template <class Visit>
 void forFaces(const Solid& box, const Camera& camera, bool near, const Visit& visit) {

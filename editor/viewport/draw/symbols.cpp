@@ -1,3 +1,4 @@
+#include "editor/viewport/draw/props.h"
 #include "editor/viewport/draw/shot.h"
 #include "editor/viewport/layout.h"
 

@@ -1,8 +1,10 @@
+#include "core/scene/validate.h"
+#include "editor/document/starters.h"
+#include "editor/tools/recipes/recipe.h"
 #include "editor/viewport/icons.h"
 #include "tests/editor/viewport/rig.h"
 
 #include <QSignalSpy>
-#include <QSvgRenderer>
 
 using namespace joule;
 using namespace joule::editor;
@@ -22,38 +24,44 @@ Scene ballAndGround() {
         R"("view": {"camera": "front", "centre": [0, 1.5], "width": 8, "height": 6})");
 }
 
+bool isIndoors(const ObjectType& type) {
+    return type.category == Category::Heat || type.category == Category::Control;
+}
+
+/// Where to press and to release, in the two rooms or else in the scene of the ball.
+std::pair<Vec3, Vec3> gestureFor(const ObjectType& type) {
+    const auto references = std::ranges::count_if(type.properties, [](const Property& property) {
+        return property.kind == Kind::Reference && property.isRequired;
+    });
+    const Vec3 inFirstRoom = type.name == "room" ? Vec3(-2, 0, -4) : Vec3(-2, 0, 1);
+    const Vec3 start = isIndoors(type) ? inFirstRoom : (references > 0 ? Vec3(0, 2, 0) : Vec3(2.2, 1, 0));
+    return {start, references > 1 ? Vec3(2, 0, 1) : start};
+}
+
 } // namespace
 
 class PlacingTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void everyTypeHasAnIconAndIsPlacedReadyToRun_data() {
+    void everyTypeIsPlacedReadyToRun_data() {
         QTest::addColumn<QString>("name");
         for (const ObjectType& type : objectTypes()) {
             QTest::newRow(type.name.c_str()) << QString::fromStdString(type.name);
         }
     }
 
-    void everyTypeHasAnIconAndIsPlacedReadyToRun() {
+    void everyTypeIsPlacedReadyToRun() {
         QFETCH(QString, name);
-        QVERIFY(QSvgRenderer(iconSvg(name, Qt::black)).isValid());
-        const Category category = findObjectType(name.toStdString())->category;
-        const bool indoors = category == Category::Heat || category == Category::Control;
-        Rig rig(indoors || name == "gas" ? Scene() : ballAndGround());
-        if (indoors) {
+        const ObjectType& type = *findObjectType(name.toStdString());
+        Rig rig(isIndoors(type) || name == "gas" ? Scene() : ballAndGround());
+        if (isIndoors(type)) {
             drawTwoRooms(rig);
         }
         const Scene before = rig.scene();
         rig.choose(name);
-        if (name == "heat_link") {
-            rig.drag(Vec3(-2, 0, 1), Vec3(2, 0, 1));
-        } else if (indoors) {
-            rig.click(name == "room" ? Vec3(-2, 0, -4) : Vec3(-2, 0, 1));
-        } else {
-            rig.click(category == Category::Link || name == "force" || name == "torque" ? Vec3(0, 2, 0)
-                                                                                        : Vec3(2.2, 1, 0));
-        }
+        const auto [from, to] = gestureFor(type);
+        from == to ? rig.click(from) : rig.drag(from, to);
         QCOMPARE(rig.document.selection().size(), 1U);
         QVERIFY(rig[rig.document.selection().front()].is(name.toStdString()));
         QCOMPARE(rig.scene().objects.size(), before.objects.size() + 1);
@@ -65,6 +73,69 @@ private slots:
         QCOMPARE(parseScene(writeScene(rig.scene())), rig.scene());
         rig.document.undoStack().undo();
         QCOMPARE(writeScene(rig.scene()), writeScene(before));
+    }
+
+    /// As if it were new, and had no recipe.
+    void aDeclarationIsEnoughToPlaceAnyType_data() { everyTypeIsPlacedReadyToRun_data(); }
+
+    void aDeclarationIsEnoughToPlaceAnyType() {
+        QFETCH(QString, name);
+        const ObjectType& type = *findObjectType(name.toStdString());
+        Rig rig(isIndoors(type) ? Scene() : ballAndGround());
+        if (isIndoors(type)) {
+            drawTwoRooms(rig);
+        }
+        Canvas canvas(rig.document, rig.playback);
+        canvas.moveCamera([&](Camera& camera) { camera = rig.view.camera(); });
+        const auto [from, to] = gestureFor(type);
+        const Pointer pointer{.start = canvas.camera().toScreen(from), .at = canvas.camera().toScreen(to)};
+        const Snapper snapper(canvas, {});
+        Scene scene = rig.scene();
+        declaredRecipe(type).place(scene, {.snapper = snapper,
+                                           .lane = canvas.lane(),
+                                           .pointer = pointer,
+                                           .start = from,
+                                           .end = to,
+                                           .atStart = canvas.hitsAt(pointer.start),
+                                           .atEnd = canvas.hitsAt(pointer.at)});
+        // Only a type's own check, such as that a gas needs a region, is beyond its declaration.
+        std::vector<Problem> ofCheck;
+        if (type.check != nullptr) {
+            type.check(scene.objects.back(), scene, ofCheck);
+        }
+        QCOMPARE(validate(scene).size(), ofCheck.size());
+        QVERIFY(scene.objects.back().is(type.name));
+        if (ofCheck.empty()) {
+            QCOMPARE(parseScene(writeScene(scene)), scene);
+        }
+    }
+
+    void aTypeWithoutARecipeGoesIntoTheRoomThatIsClicked() {
+        QVERIFY(!heatRecipes().contains("people"));
+        Rig rig;
+        drawTwoRooms(rig);
+        QSignalSpy refusals(&rig.document, &Document::refused);
+        rig.choose("people");
+        rig.click({6, 0, -4});
+        QCOMPARE(refusals.value(0).value(0).toString(), "Click the room that it belongs to.");
+        rig.click({2, 0, 1});
+        QCOMPARE(rig["people1"].text("room"), "room2");
+        QCOMPARE(rig["people1"].vector("position"), Vec3(2, 0.4, 1));
+    }
+
+    void requiredValuesStartWithinTheirRanges() {
+        QCOMPARE(starterOf(Property{.dimension = dim::length}, 0.5).number(), 0.5);
+        QCOMPARE(starterOf(Property{}.within(3, 7)).number(), 3.0);
+        QVERIFY(starterOf(Property{}.above(1)).number() > 1);
+        const Property group{.kind = Kind::Record,
+                             .fields = {Property{.name = "needed"}.required(), Property{.name = "optional"}}};
+        QVERIFY(starterOf(group) == Value(Value::Map{{"needed", 1}}));
+    }
+
+    void aTypeWithoutAnIconGetsItsInitial() {
+        const auto imageOf = [](const char* name) { return icon(name).pixmap(24).toImage(); };
+        QVERIFY(imageOf("magnet") == imageOf("motor"));
+        QVERIFY(imageOf("magnet") != imageOf("damper"));
     }
 
     void sixSloppyClicksStackSixBoxesExactly() {
