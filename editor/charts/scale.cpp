@@ -2,6 +2,7 @@
 
 #include "core/lab/plots/readable.h"
 #include "core/lab/statistics/round_numbers.h"
+#include "editor/viewport/number_text.h"
 
 #include <QStringList>
 
@@ -12,15 +13,6 @@ namespace joule::editor {
 namespace {
 
 QString withMinus(QString number) { return number.replace('-', QChar(0x2212)); }
-
-QString powerOfTen(int exponent) {
-    const QString superscripts = QStringLiteral("⁰¹²³⁴⁵⁶⁷⁸⁹");
-    QString text = exponent < 0 ? QStringLiteral("10⁻") : QStringLiteral("10");
-    for (const QChar digit : QString::number(std::abs(exponent))) {
-        text += superscripts[digit.digitValue()];
-    }
-    return text;
-}
 
 QString titled(const QString& label, const QString& unit) {
     return unit.isEmpty() ? label : label + " (" + unit + ")";

@@ -2,6 +2,7 @@
 
 #include "core/lab/comparison/scorecard_text.h"
 #include "editor/document/messages.h"
+#include "editor/panels/labels.h"
 #include "editor/playback/playback.h"
 #include "editor/viewport/lane_colours.h"
 
@@ -29,11 +30,10 @@ struct ScorecardPanel::State {
             colours[lane] = laneColour(lane).name().toStdString();
         }
         const QPalette& palette = page->palette();
-        const bool dark = palette.color(QPalette::Base).lightness() < 128;
         page->document()->setDefaultStyleSheet(
             QStringLiteral("p { margin: 3px 2px 0 2px } .best { font-weight: bold; background-color: %1 } "
                            ".quiet { color: %2 } .failed { font-weight: bold; color: %3 }")
-                .arg(dark ? "#1f4436" : "#e1f3ea", palette.color(QPalette::PlaceholderText).name(),
+                .arg(isDark(palette) ? "#1f4436" : "#e1f3ea", palette.color(QPalette::PlaceholderText).name(),
                      palette.color(QPalette::BrightText).name()));
         const int scrolled = page->verticalScrollBar()->value();
         page->setHtml(card.lanes.empty() ? QString() : QString::fromStdString(scorecardHtml(card, colours)));

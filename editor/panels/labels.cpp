@@ -3,9 +3,11 @@
 #include "editor/viewport/icons.h"
 
 #include <QAction>
+#include <QCoreApplication>
 #include <QFile>
 #include <QLabel>
 #include <QToolButton>
+#include <array>
 
 namespace joule::editor {
 
@@ -28,6 +30,16 @@ QString titleOf(std::string_view name) {
     }
     return title;
 }
+
+QString titleOf(Category category) {
+    constexpr std::array titles{
+        QT_TRANSLATE_NOOP("Category", "Bodies"), QT_TRANSLATE_NOOP("Category", "Links"),
+        QT_TRANSLATE_NOOP("Category", "Forces"), QT_TRANSLATE_NOOP("Category", "Builders"),
+        QT_TRANSLATE_NOOP("Category", "Heat"),   QT_TRANSLATE_NOOP("Category", "Control")};
+    return QCoreApplication::translate("Category", titles.at(static_cast<std::size_t>(category)));
+}
+
+bool isDark(const QPalette& palette) { return palette.window().color().lightness() < 128; }
 
 QString plainTip(const QString& text) {
     return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
@@ -75,7 +87,9 @@ QAction* makeAction(QObject* owner, const QString& name, const QString& text, co
         action->setToolTip(
             QStringLiteral("%1 (%2)").arg(action->iconText(), key.toString(QKeySequence::NativeText)));
     }
-    QObject::connect(action, &QAction::triggered, owner, act);
+    if (act) {
+        QObject::connect(action, &QAction::triggered, owner, act);
+    }
     return action;
 }
 

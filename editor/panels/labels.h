@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/scene/schema.h"
+
 #include <QKeySequence>
 #include <QString>
 
@@ -9,6 +11,7 @@
 
 class QAction;
 class QLabel;
+class QPalette;
 class QToolButton;
 class QWidget;
 
@@ -20,6 +23,9 @@ std::filesystem::path toPath(const QString& file);
 
 /// `rest_length` as "Rest length".
 QString titleOf(std::string_view name);
+QString titleOf(Category category);
+
+bool isDark(const QPalette& palette);
 /// A tooltip that shows the text as it is, whatever markup it holds, and wraps it.
 QString plainTip(const QString& text);
 /// For a menu or a button, where `&` would mark a shortcut.
@@ -32,8 +38,8 @@ QLabel* mutedLabel(const QString& text = {});
 QLabel* headingLabel(const QString& text, double scale = 1);
 QToolButton* iconButton(const QString& iconName, const QString& tip);
 
-/// An action with a name by which tests find it, and its shortcut in its tooltip. The icon may be empty.
-QAction* makeAction(QObject* owner, const QString& name, const QString& text, const QString& iconName,
-                    const QKeySequence& key, const std::function<void()>& act);
+/// An action with a name by which tests find it, and its shortcut in its tooltip.
+QAction* makeAction(QObject* owner, const QString& name, const QString& text, const QString& iconName = {},
+                    const QKeySequence& key = {}, const std::function<void()>& act = {});
 
 } // namespace joule::editor

@@ -94,12 +94,7 @@ public:
             return {};
         }
         const Group& group = groups_[static_cast<std::size_t>(at.row())];
-        const QStringList titles{ObjectTree::tr("Bodies"), ObjectTree::tr("Links"),
-                                 ObjectTree::tr("Forces"), ObjectTree::tr("Builders"),
-                                 ObjectTree::tr("Heat"),   ObjectTree::tr("Control")};
-        return QStringLiteral("%1 (%2)")
-            .arg(titles.value(static_cast<int>(group.category)))
-            .arg(group.members.size());
+        return QStringLiteral("%1 (%2)").arg(titleOf(group.category)).arg(group.members.size());
     }
 
     /// Renaming resets the model, which has to wait until the view has closed its editor.

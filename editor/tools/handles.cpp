@@ -1,6 +1,7 @@
 #include "editor/tools/handles.h"
 
 #include "editor/tools/move.h"
+#include "editor/viewport/number_text.h"
 
 #include <algorithm>
 #include <cmath>

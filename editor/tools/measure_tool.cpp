@@ -1,4 +1,5 @@
 #include "editor/tools/snapper.h"
+#include "editor/viewport/number_text.h"
 
 #include <cmath>
 

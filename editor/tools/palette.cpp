@@ -32,18 +32,12 @@ std::vector<Group> groups() {
                                          Palette::tr("Select, move and resize; pull a body while it runs.")},
                                         {"ruler", Palette::tr("Ruler"), Palette::tr("Measures a distance.")},
                                         {"protractor", Palette::tr("Angle"), Palette::tr("A protractor.")}}}};
-    const std::vector<std::pair<Category, QString>> titles{
-        {Category::Body, Palette::tr("Bodies")},  {Category::Link, Palette::tr("Links")},
-        {Category::Force, Palette::tr("Forces")}, {Category::Builder, Palette::tr("Builders")},
-        {Category::Heat, Palette::tr("Heat")},    {Category::Control, Palette::tr("Control")}};
-    for (const auto& [category, title] : titles) {
-        Group& group = all.emplace_back(Group{.title = title});
+    for (const Category category : {Category::Body, Category::Link, Category::Force, Category::Builder,
+                                    Category::Heat, Category::Control}) {
+        Group& group = all.emplace_back(Group{.title = titleOf(category)});
         for (const ObjectType& type : objectTypes()) {
             if (type.category == category) {
-                const bool isAcronym = type.name == "pid" || type.name == "pwm";
-                group.entries.push_back({toText(type.name),
-                                         isAcronym ? toText(type.name).toUpper() : titleOf(type.name),
-                                         toText(type.help)});
+                group.entries.push_back({toText(type.name), titleOf(type.name), toText(type.help)});
             }
         }
         if (category == Category::Body) {

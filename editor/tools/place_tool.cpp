@@ -1,6 +1,7 @@
 #include "editor/panels/labels.h"
 #include "editor/tools/recipes/recipe.h"
 #include "editor/viewport/layout.h"
+#include "editor/viewport/number_text.h"
 
 namespace joule::editor {
 namespace {

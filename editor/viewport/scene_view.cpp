@@ -57,7 +57,7 @@ struct SceneView::State {
 
 Canvas& SceneView::State::fitted() {
     canvas.resize(view.size());
-    canvas.setDark(view.palette().color(QPalette::Window).lightness() < 128);
+    canvas.setDark(isDark(view.palette()));
     return canvas;
 }
 
@@ -265,7 +265,6 @@ void SceneView::setTool(const QString& name) {
 }
 
 Camera SceneView::camera() const { return state_->fitted().cameraOf(0); }
-void SceneView::resetView() { state_->canvas.resetView(); }
 
 QImage SceneView::image(double pixelRatio) {
     QImage result(size() * pixelRatio, QImage::Format_RGB32);

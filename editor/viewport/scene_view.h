@@ -36,8 +36,6 @@ public:
 
     /// That of the first lane, in this widget's coordinates: `camera().toScreen(point)` is where to click.
     Camera camera() const;
-    /// Takes camera and overlays from the scene's `view`. It does so itself when a scene is opened.
-    void resetView();
 
     /// The lanes as shown, without selection or handles.
     QImage image(double pixelRatio = 1);

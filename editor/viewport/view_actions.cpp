@@ -1,6 +1,7 @@
 #include "editor/viewport/view_actions.h"
 
 #include "editor/document/document.h"
+#include "editor/panels/labels.h"
 #include "editor/tools/recipes/wiring.h"
 #include "editor/viewport/icons.h"
 
@@ -26,7 +27,7 @@ ViewActions::ViewActions(Canvas& canvas, QWidget& widget)
 
     QAction* ghosts =
         makeSwitch("overlay_lanes", tr("Overlay &Lanes as Ghosts"), &ViewOptions::overlaidLanes);
-    QAction* snap = make("view.snap", tr("S&nap to Grid and Surfaces"), "snap");
+    QAction* snap = makeAction(&widget_, "view.snap", tr("S&nap to Grid and Surfaces"), "snap");
     snap->setCheckable(true);
     snap->setChecked(canvas.isSnapping());
     connect(snap, &QAction::toggled, &canvas, &Canvas::setSnapping);
@@ -34,14 +35,6 @@ ViewActions::ViewActions(Canvas& canvas, QWidget& widget)
     toolbar_ << overlays->menuAction() << snap;
     addSeparator();
     addSaving();
-}
-
-QAction* ViewActions::make(const QString& name, const QString& text, const QString& iconName,
-                           const QKeySequence& keys) {
-    auto* action = new QAction(iconName.isEmpty() ? QIcon() : icon(iconName), text, &widget_);
-    action->setObjectName(name);
-    action->setShortcut(keys);
-    return action;
 }
 
 void ViewActions::keepUp(const std::function<void()>& update) {
@@ -52,7 +45,7 @@ void ViewActions::keepUp(const std::function<void()>& update) {
 }
 
 QAction* ViewActions::makeSwitch(const QString& name, const QString& text, bool ViewOptions::* option) {
-    QAction* action = make("view." + name, text);
+    QAction* action = makeAction(&widget_, "view." + name, text);
     action->setCheckable(true);
     keepUp([=, this] { action->setChecked(canvas_.options().*option); });
     connect(action, &QAction::triggered, this, [=, this](bool on) {
@@ -64,7 +57,7 @@ QAction* ViewActions::makeSwitch(const QString& name, const QString& text, bool 
 }
 
 QAction* ViewActions::makeController(const QString& type, const QString& text) {
-    QAction* action = make("edit.add_" + type, text, type);
+    QAction* action = makeAction(&widget_, "edit.add_" + type, text, type);
     const auto actuator = [this]() -> const Object* {
         const Document& document = canvas_.document();
         const Object* chosen =
@@ -93,8 +86,9 @@ void ViewActions::addSeparator() {
 void ViewActions::addProjections() {
     auto* group = new QActionGroup(this);
     const auto add = [&](const QString& name, const QString& text, Projection projection) {
-        QAction* action = make("view." + name, text, name,
-                               QKeySequence(QStringLiteral("Ctrl+%1").arg(group->actions().size() + 1)));
+        QAction* action =
+            makeAction(&widget_, "view." + name, text, name,
+                       QKeySequence(QStringLiteral("Ctrl+%1").arg(group->actions().size() + 1)));
         action->setCheckable(true);
         group->addAction(action);
         connect(action, &QAction::triggered, this,
@@ -117,17 +111,17 @@ std::string ViewActions::selectedBody() const {
 }
 
 void ViewActions::addFraming() {
-    QAction* fit = make("view.fit", tr("F&it to Scene"), "fit", QKeySequence("Ctrl+0"));
+    QAction* fit = makeAction(&widget_, "view.fit", tr("F&it to Scene"), "fit", QKeySequence("Ctrl+0"));
     connect(fit, &QAction::triggered, &canvas_, &Canvas::fitScene);
     const auto zoom = [this](const QString& name, const QString& text, QKeySequence::StandardKey keys,
                              double factor) {
-        QAction* action = make(name, text, {}, keys);
+        QAction* action = makeAction(&widget_, name, text, {}, keys);
         connect(action, &QAction::triggered, this, [=, this] {
             canvas_.moveCamera([=](Camera& camera) { camera.zoom(factor, camera.viewport().center()); });
         });
         return action;
     };
-    follow_ = make("view.follow", tr("Follo&w Selected Body"), "follow");
+    follow_ = makeAction(&widget_, "view.follow", tr("Follo&w Selected Body"), "follow");
     follow_->setCheckable(true);
     keepUp([this] {
         follow_->setChecked(canvas_.document().find(canvas_.followed()) != nullptr);
@@ -160,9 +154,9 @@ void ViewActions::addOverlays(QMenu& overlays) {
 }
 
 void ViewActions::addSaving() {
-    QAction* save = make("view.save", tr("Sa&ve View in Scene"));
+    QAction* save = makeAction(&widget_, "view.save", tr("Sa&ve View in Scene"));
     connect(save, &QAction::triggered, &canvas_, &Canvas::storeView);
-    QAction* reset = make("view.reset", tr("&Return to Saved View"));
+    QAction* reset = makeAction(&widget_, "view.reset", tr("&Return to Saved View"));
     connect(reset, &QAction::triggered, &canvas_, &Canvas::resetView);
     menu_ << save << reset;
 }

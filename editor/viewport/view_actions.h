@@ -23,8 +23,6 @@ public:
     QAction* follow() const { return follow_; }
 
 private:
-    QAction* make(const QString& name, const QString& text, const QString& iconName = {},
-                  const QKeySequence& keys = {});
     QAction* makeSwitch(const QString& name, const QString& text, bool ViewOptions::* option);
     QAction* makeController(const QString& type, const QString& text);
     void addSeparator();

@@ -37,7 +37,7 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {
-        const bool dark = palette().window().color().lightness() < 128;
+        const bool dark = isDark(palette());
         if (drawnDark_ != dark) {
             drawnDark_ = dark;
             draw(dark);

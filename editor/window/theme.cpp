@@ -1,5 +1,6 @@
 #include "editor/window/theme.h"
 
+#include "editor/panels/labels.h"
 #include "editor/window/flat_style.h"
 
 #include <QApplication>
@@ -39,7 +40,7 @@ QPalette paletteOf(bool dark) {
 
 void applyTheme(ColourScheme theme) {
     // Asked once, since afterwards the palette is ours.
-    static const bool systemIsDark = QApplication::palette().window().color().lightness() < 128;
+    static const bool systemIsDark = isDark(QApplication::palette());
     if (dynamic_cast<FlatStyle*>(QApplication::style()) == nullptr) {
         QApplication::setStyle(new FlatStyle);
     }

@@ -46,7 +46,7 @@ std::optional<double> plainNumber(const QString& text) {
 
 QString FieldUnit::symbol() const { return toText(shown.empty() ? dimension.unit : shown); }
 
-QString quantityText(const Value& value, const FieldUnit& unit, bool withUnit) {
+QString fieldText(const Value& value, const FieldUnit& unit, bool withUnit) {
     if (value.isNull() || !value.text().empty()) {
         return toText(value.text());
     }
@@ -56,13 +56,13 @@ QString quantityText(const Value& value, const FieldUnit& unit, bool withUnit) {
     if (value.map().size() == 1 && value.map().front().second.list().size() == 2) {
         const auto& [distribution, parameters] = value.map().front();
         return QStringLiteral("%1(%2, %3)")
-            .arg(toText(distribution), quantityText(parameters.list()[0], unit, withUnit),
-                 quantityText(parameters.list()[1], spreadUnit(distribution, unit), withUnit));
+            .arg(toText(distribution), fieldText(parameters.list()[0], unit, withUnit),
+                 fieldText(parameters.list()[1], spreadUnit(distribution, unit), withUnit));
     }
     return value.isText() ? QString() : toText(writeJson(value));
 }
 
-Value quantityValue(QString text, const FieldUnit& unit) {
+Value fieldValue(QString text, const FieldUnit& unit) {
     text = text.trimmed();
     if (text.isEmpty()) {
         return {};
@@ -71,8 +71,8 @@ Value quantityValue(QString text, const FieldUnit& unit) {
         R"(^(normal|uniform|lognormal)\s*\((.+?)(?:;|, |,(?!.*(?:;|, )))(.+)\)$)");
     if (const auto match = random.match(text); match.hasMatch()) {
         const std::string distribution = match.captured(1).toStdString();
-        const Value::List parameters{quantityValue(match.captured(2), unit),
-                                     quantityValue(match.captured(3), spreadUnit(distribution, unit))};
+        const Value::List parameters{fieldValue(match.captured(2), unit),
+                                     fieldValue(match.captured(3), spreadUnit(distribution, unit))};
         return Value::Map{{distribution, parameters}};
     }
     // The number pad of such a keyboard has no point.
@@ -97,7 +97,7 @@ QString helpText(const Property& property, const FieldUnit& unit) {
         lines << (property.excludesMin ? tr("Above %1.") : tr("At least %1.")).arg(low);
     }
     if (property.fallback.isNumber()) {
-        lines << tr("By default %1.").arg(quantityText(property.fallback, unit));
+        lines << tr("By default %1.").arg(fieldText(property.fallback, unit));
     }
     return lines.join('\n');
 }

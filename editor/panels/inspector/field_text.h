@@ -17,9 +17,9 @@ struct FieldUnit {
 };
 
 /// A number as the user spelled it, or else to six digits; a random factor; or refused text as it was typed.
-QString quantityText(const Value& value, const FieldUnit& unit, bool withUnit = true);
+QString fieldText(const Value& value, const FieldUnit& unit, bool withUnit = true);
 /// What `setPath` takes; null for an empty field. Whether it is valid is left to that.
-Value quantityValue(QString text, const FieldUnit& unit);
+Value fieldValue(QString text, const FieldUnit& unit);
 
 /// The property's help, range and default, as plain text.
 QString helpText(const Property& property, const FieldUnit& unit);

@@ -23,13 +23,13 @@ public:
     NumberField(const Row& number, const FieldContext& shared) : Field(number, shared) {
         addLabel();
         line_ = addLine(row().path, [this](const QString& text) {
-            draft().set(row().path, quantityValue(text, row().unit));
+            draft().set(row().path, fieldValue(text, row().unit));
         });
     }
 
 protected:
     void display(const Value& given, bool mixed) override {
-        showText(line_, quantityText(orDefault(given), row().unit), !given.isNull(), mixed);
+        showText(line_, fieldText(orDefault(given), row().unit), !given.isNull(), mixed);
     }
 
     void extendMenu(QMenu& menu) override {
@@ -95,7 +95,7 @@ public:
         for (std::size_t i = 0; i < count; ++i) {
             const std::string name = row().path + "." + (isVector() ? axisNames[i] : std::to_string(i));
             lines_.push_back(
-                addLine(name, [this, i](const QString& text) { enter(i, quantityValue(text, unitOf(i))); }));
+                addLine(name, [this, i](const QString& text) { enter(i, fieldValue(text, unitOf(i))); }));
         }
         if (isVector()) {
             addUnit(row().unit.symbol());
@@ -135,7 +135,7 @@ private:
                                                            : Value();
             const bool differs =
                 mixed && (!value.isList() || draft().isMixed(row().path + "." + std::to_string(i)));
-            showText(lines_[i], quantityText(part, unitOf(i), !isVector()), !given.isNull(), differs);
+            showText(lines_[i], fieldText(part, unitOf(i), !isVector()), !given.isNull(), differs);
         }
         if (row().form == Row::Form::Declared && !isVector() && !mixed) {
             lines_[1]->setPlaceholderText(tr("up to"));
@@ -171,7 +171,7 @@ private:
     }
 
     void enter(int axis, const QString& text) {
-        const Value typed = quantityValue(text.isEmpty() ? "0" : text, degrees());
+        const Value typed = fieldValue(text.isEmpty() ? "0" : text, degrees());
         draft().change(row().path, [declared = &property(), axis, typed](const Value& present) {
             Vec3 angles = anglesOf(*declared, present);
             Vec3 direction(0);
@@ -191,7 +191,7 @@ private:
     void display(const Value& given, bool mixed) override {
         const Vec3 angles = anglesOf(property(), given);
         for (int axis = 0; axis < 3; ++axis) {
-            showText(lines_[static_cast<std::size_t>(axis)], quantityText(angles[axis], degrees(), false),
+            showText(lines_[static_cast<std::size_t>(axis)], fieldText(angles[axis], degrees(), false),
                      !given.isNull(), mixed);
         }
     }

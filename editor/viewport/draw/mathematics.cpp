@@ -1,4 +1,5 @@
 #include "editor/viewport/draw/mathematics.h"
+#include "editor/viewport/number_text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,6 @@
 #include "editor/viewport/draw/shot.h"
 #include "editor/viewport/layout.h"
+#include "editor/viewport/number_text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "editor/viewport/draw/props.h"
 #include "editor/viewport/draw/shot.h"
 #include "editor/viewport/layout.h"
+#include "editor/viewport/number_text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -45,11 +45,6 @@ DrawList draw(const Shot& shot, const Camera& camera);
 
 /// The spacing of the grid's finest lines, m.
 double gridStep(const Camera& camera);
-/// With a unit that suits the size: "12.5 cm", "3.2 kW".
-QString quantityText(double value, Dimension dimension, int digits = 3);
-/// A fixed number of decimals, with a true minus sign and never a negative zero.
-QString decimalText(double value, int decimals);
-
 /// The length of an arrow that stands for a whole scale, in pixels.
 inline constexpr double fullArrow = 70;
 /// Draws a vector, given in pixels, from a point of the world; returns where it ends.

@@ -54,7 +54,7 @@ private slots:
 
     void readsTheCommaOfItsLocale() {
         QLocale::setDefault(QLocale::German);
-        const Value value = quantityValue("uniform(0,5; 1,5 kg)", {.dimension = dim::mass});
+        const Value value = fieldValue("uniform(0,5; 1,5 kg)", {.dimension = dim::mass});
         QLocale::setDefault(QLocale::c());
         QCOMPARE(writeJson(value["uniform"]), writeJson(Value::List{0.5, 1.5}));
     }

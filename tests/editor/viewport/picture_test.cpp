@@ -1,6 +1,7 @@
 #include "editor/plugin/locations.h"
 #include "editor/viewport/draw/mathematics.h"
 #include "editor/viewport/framing.h"
+#include "editor/viewport/number_text.h"
 #include "editor/viewport/paint/depth_order.h"
 #include "editor/viewport/picture.h"
 #include "tests/editor/viewport/rig.h"
