@@ -2,7 +2,9 @@
 
 #include <QFontMetricsF>
 
+#include <QRegularExpression>
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace joule::editor {
@@ -78,6 +80,38 @@ Scale verticalScale(const Chart& chart, bool onRight, const std::optional<Interv
     return labelsPeak && !onRight ? scaleAround(scale.between(0, 1.12), axis.logarithmic, 0) : scale;
 }
 
+/// Breaks after a comma if it can, or else at a space or within a channel's name. The last line takes the
+/// rest.
+QStringList wrapped(QString text, const QFontMetricsF& metrics, double width, qsizetype mostLines) {
+    static const std::array breaks{QRegularExpression("[,;:] "), QRegularExpression(" |[._](?=\\D)")};
+    QStringList lines;
+    while (lines.size() + 1 < mostLines && metrics.horizontalAdvance(text) > width) {
+        const QString fitting = text.left(metrics.elidedText(text, Qt::ElideRight, width).size() + 1);
+        const qsizetype comma = fitting.lastIndexOf(breaks[0]);
+        const qsizetype end = (comma > fitting.size() / 2 ? comma : fitting.lastIndexOf(breaks[1])) + 1;
+        if (end == 0) {
+            break;
+        }
+        lines << text.left(end).trimmed();
+        text = text.mid(end).trimmed();
+    }
+    return lines << text;
+}
+
+/// Each note has a line before any has a second.
+QStringList noteLines(const Chart& chart, const QFontMetricsF& metrics, double width, qsizetype mostLines) {
+    QStringList lines;
+    qsizetype left = std::ssize(chart.notes);
+    for (const std::string& note : chart.notes) {
+        if (lines.size() == mostLines) {
+            lines.back() += " …";
+            break;
+        }
+        lines << wrapped(QString::fromStdString(note), metrics, width, mostLines - lines.size() - --left);
+    }
+    return lines;
+}
+
 /// Places the title, the legend and the notes, and returns where they end.
 double layOutHeader(const Chart& chart, ChartLayout& layout) {
     const QFontMetricsF metrics(layout.font);
@@ -112,13 +146,16 @@ double layOutHeader(const Chart& chart, ChartLayout& layout) {
         at.rx() += key.area.width() + gap;
         layout.legend.push_back(key);
     }
-    double bottom =
+    const double bottom =
         std::max(layout.title.bottom(), layout.legend.empty() ? 0 : layout.legend.back().area.bottom());
-    while (layout.notes.size() < chart.notes.size() && (bottom <= lowest || layout.notes.empty())) {
-        layout.notes.emplace_back(padding, bottom, width, layout.line);
-        bottom += layout.line;
-    }
-    return bottom;
+    layout.firstNote = QRectF(padding, bottom, width, layout.line);
+    layout.notes =
+        noteLines(chart, metrics, width, std::max(1, 1 + static_cast<int>((lowest - bottom) / layout.line)));
+    return bottom + static_cast<double>(layout.notes.size()) * layout.line;
+}
+
+QStringList titleLines(const Ruler& ruler, const ChartLayout& layout) {
+    return wrapped(ruler.title, QFontMetricsF(layout.font), layout.uprightLength(), 2);
 }
 
 double marginFor(const Ruler& ruler, const ChartLayout& layout) {
@@ -127,7 +164,8 @@ double marginFor(const Ruler& ruler, const ChartLayout& layout) {
     for (const Tick& tick : ruler.ticks) {
         widest = std::max(widest, metrics.horizontalAdvance(tick.label));
     }
-    return std::ceil(layout.line + widest + 2 * padding);
+    return std::ceil(static_cast<double>(titleLines(ruler, layout).size()) * layout.line + widest +
+                     2 * padding);
 }
 
 void equalise(ChartLayout& layout) {
@@ -150,6 +188,7 @@ ChartLayout layOut(const Chart& chart, const Zoom& zoom, QSizeF size, const QFon
     const double height = std::max(size.height() - top - 2 * layout.line - padding, 10.0);
     const double tickCount = height / (1.7 * layout.line + height / 20);
 
+    layout.plot.setHeight(height);
     layout.x = horizontalScale(chart, zoom);
     layout.y = verticalScale(chart, false, zoom.y, layout.x.range);
     layout.yRuler = rulerOf(chart.y, layout.y, tickCount, false);
@@ -165,6 +204,8 @@ ChartLayout layOut(const Chart& chart, const Zoom& zoom, QSizeF size, const QFon
         equalise(layout);
         layout.yRuler = rulerOf(chart.y, layout.y, tickCount, false);
     }
+    layout.yTitle = titleLines(layout.yRuler, layout);
+    layout.rightTitle = titleLines(layout.rightRuler, layout);
     layout.xRuler =
         rulerOf(chart.x, layout.x, layout.plot.width() / (3.6 * layout.line), chart.x.unit == "s");
     return layout;

@@ -5,6 +5,7 @@
 #include <QFont>
 #include <QRectF>
 
+#include <QStringList>
 #include <optional>
 #include <vector>
 
@@ -32,8 +33,9 @@ struct ChartLayout {
     double line = 0;
     QRectF title{};
     std::vector<Key> legend{};
-    /// A line each, for as many as fit.
-    std::vector<QRectF> notes{};
+    /// As many lines of the notes as fit, and where the first one lies.
+    QStringList notes{};
+    QRectF firstNote{};
     QRectF plot{};
     Scale x{};
     Scale y{};
@@ -42,6 +44,12 @@ struct ChartLayout {
     Ruler yRuler{};
     /// Without ticks where no curve uses it.
     Ruler rightRuler{};
+    /// The rulers' titles, in one line or two.
+    QStringList yTitle{};
+    QStringList rightTitle{};
+
+    /// An upright title may reach down beside the horizontal axis.
+    double uprightLength() const { return plot.height() + 2 * line; }
 
     QPointF point(double xShare, double yShare) const {
         return {plot.left() + xShare * plot.width(), plot.bottom() - yShare * plot.height()};

@@ -6,6 +6,7 @@
 #include <QPainter>
 
 #include <algorithm>
+#include <utility>
 
 namespace joule::editor {
 namespace {
@@ -32,10 +33,9 @@ public:
         for (const ChartLayout::Key& key : layout_.legend) {
             paintKey(chart_.curves[key.curve], key.area);
         }
-        for (std::size_t note = 0; note < layout_.notes.size(); ++note) {
-            const bool cut = note + 1 == layout_.notes.size() && note + 1 < chart_.notes.size();
-            write(layout_.notes[note], Qt::AlignLeft,
-                  QString::fromStdString(chart_.notes[note]) + (cut ? " …" : ""), theme_.quiet());
+        for (QRectF area = layout_.firstNote; const QString& note : layout_.notes) {
+            write(area, Qt::AlignLeft, note, theme_.quiet());
+            area.translate(0, layout_.line);
         }
         paintAxes();
         for (const Marker& marker : chart_.markers) {
@@ -94,13 +94,18 @@ private:
             write(QRectF(at.x() + 4, at.y() - line / 2, 100, line), Qt::AlignLeft, tick.label,
                   theme_.quiet());
         }
-        writeUpright(3, layout_.yRuler.title);
-        writeUpright(layout_.size.width() - line - 3, layout_.rightRuler.title);
+        for (double left = 3; const QString& title : layout_.yTitle) {
+            writeUpright(std::exchange(left, left + line), title);
+        }
+        for (double left = layout_.size.width() - static_cast<double>(layout_.rightTitle.size()) * line - 3;
+             const QString& title : layout_.rightTitle) {
+            writeUpright(std::exchange(left, left + line), title);
+        }
     }
 
-    /// A title that is too long loses its start, never its unit.
+    /// A line that is still too long loses its start, never its unit.
     void writeUpright(double left, const QString& title) {
-        const double length = layout_.plot.height() + 2 * layout_.line;
+        const double length = layout_.uprightLength();
         const QString fitted = QFontMetricsF(layout_.font).elidedText(title, Qt::ElideLeft, length);
         const double spare = length - QFontMetricsF(layout_.font).horizontalAdvance(fitted);
         painter_.save();

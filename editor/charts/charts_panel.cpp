@@ -27,7 +27,8 @@
 namespace joule::editor {
 namespace {
 
-constexpr QSize smallestChart{232, 160};
+/// Three fit side by side in a window of 1280 pixels.
+constexpr QSize smallestChart{216, 160};
 
 struct Card {
     Record plot;
@@ -207,14 +208,17 @@ void ChartsPanel::State::arrange() {
     const QSize room = scroller->size();
     int columns = std::clamp(room.width() / smallestChart.width(), 1, count);
     const auto rowsFor = [&](int across) { return (count + across - 1) / across; };
-    while (columns > 1 && (rowsFor(columns - 1) == rowsFor(columns) ||
-                           room.height() / rowsFor(columns) > room.width() / columns)) {
+    const auto allFitIn = [&](int across) {
+        return rowsFor(across) * smallestChart.height() < room.height();
+    };
+    while (columns > 1 && allFitIn(columns - 1) &&
+           (rowsFor(columns - 1) == rowsFor(columns) ||
+            room.height() / rowsFor(columns) > room.width() / columns)) {
         --columns;
     }
     // Rows that do not all fit scroll by, each as high as a low panel.
-    const bool allFit = rowsFor(columns) * smallestChart.height() < room.height();
     const int height =
-        allFit ? smallestChart.height() : std::clamp(room.height(), smallestChart.height(), 280);
+        allFitIn(columns) ? smallestChart.height() : std::clamp(room.height(), smallestChart.height(), 280);
     while (QLayoutItem* item = grid->takeAt(0)) {
         delete item;
     }

@@ -141,6 +141,20 @@ private slots:
                  (QStringList{"10⁻¹⁰", "10⁻⁵", "10⁰"}));
     }
 
+    void longTitlesAndNotesWrapInASmallChart() {
+        const Chart chart{.y = {.label = "flywheel_1.angular_momentum.z", .unit = "kg·m²/s"},
+                          .notes = {"rise 35.2 min, overshoot 3.9 %, settling 3.05 h"}};
+        QFont font;
+        font.setPixelSize(11);
+        const ChartLayout layout = layOut(chart, {}, {220, 220}, font);
+        QCOMPARE(layout.notes, (QStringList{"rise 35.2 min, overshoot 3.9 %,", "settling 3.05 h"}));
+        QCOMPARE(layout.yTitle.size(), 2);
+        QCOMPARE(layout.yTitle.join("").remove(' '), QString(layout.yRuler.title).remove(' '));
+        for (const QString& line : layout.yTitle) {
+            QVERIFY(QFontMetricsF(font).horizontalAdvance(line) <= layout.uprightLength());
+        }
+    }
+
     void chartsZoomTogetherAndSeek() {
         Bench bench;
         bench.run();

@@ -84,6 +84,13 @@ private slots:
         QVERIFY(user.playback().isAtStart());
     }
 
+    void threeChartsShowSideBySide() {
+        const User user(test::sceneOf(fall, R"("plots": [{"channels": ["stone.speed"]},
+            {"channels": ["stone.position.y"]}, {"channels": ["energy.kinetic"]}])"));
+        const QList<ChartView*> charts = user.find("dock.charts")->findChildren<ChartView*>();
+        QTRY_COMPARE(charts.at(2)->visibleRegion().boundingRect(), charts.at(2)->rect());
+    }
+
     void comparingIsASwitch() {
         User user(test::sceneOf(fall, brief));
         const Scene alone = user.scene();
