@@ -15,6 +15,26 @@ Vec3 slotIn(const Region& room, int n) {
             n % 2 == 0 ? room.min.z + inset : room.max.z - 1.8 * inset};
 }
 
+/// The places of one room's symbols.
+struct Slots {
+    /// Those that the scene gives.
+    std::vector<Vec3> given{};
+    int taken = 0;
+
+    /// The next that no symbol covers, unless the room is full.
+    Vec3 take(const Region& room) {
+        constexpr double clearance = 0.75; // m
+        const auto covers = [&](const Vec3& place) {
+            const Vec3 offset = place - slotIn(room, taken);
+            return std::hypot(offset.x, offset.z) < clearance;
+        };
+        while (taken < 10 && std::ranges::any_of(given, covers)) {
+            ++taken;
+        }
+        return slotIn(room, taken++);
+    }
+};
+
 /// Rows from the top: what is warm, what warms it, and what controls that.
 std::size_t rowOf(const Object& symbol) {
     if (symbol.type->category == Category::Control) {
@@ -119,7 +139,12 @@ bool liesInPlan(const Scene& scene) {
 
 std::map<ObjectIndex, Vec3> layOut(const Scene& scene, const IdIndex& ids, const Region& occupied) {
     std::map<ObjectIndex, Vec3> places;
-    std::map<const Object*, int> slotsTaken;
+    std::map<const Object*, Slots> inRooms;
+    for (const Object& object : scene.objects) {
+        if (isSymbol(object) && object.has("position")) {
+            inRooms[roomOf(object, scene, ids)].given.push_back(object.vector("position"));
+        }
+    }
     std::array<std::vector<ObjectIndex>, 3> rows;
     for (ObjectIndex i = 0; i < scene.objects.size(); ++i) {
         const Object& object = scene.objects[i];
@@ -131,7 +156,11 @@ std::map<ObjectIndex, Vec3> layOut(const Scene& scene, const IdIndex& ids, const
             places[i] = object.vector("position");
         }
         if (const Object* room = roomOf(object, scene, ids)) {
-            places.try_emplace(i, slotIn(regionOf(*room), slotsTaken[room]++));
+            if (places.contains(i)) {
+                ++inRooms[room].taken;
+            } else {
+                places[i] = inRooms[room].take(regionOf(*room));
+            }
         } else {
             rows[rowOf(object)].push_back(i);
         }

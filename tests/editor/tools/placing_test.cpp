@@ -260,6 +260,17 @@ private slots:
         QVERIFY(run.read("room2.temperature") < 20);
     }
 
+    void aNewSensorDoesNotCoverTheRadiator() {
+        Rig rig;
+        drawTwoRooms(rig);
+        rig.choose("radiator");
+        rig.click({-2, 0, 1.3});
+        QTest::mouseClick(rig.view.findChild<QToolButton*>("button.add_pid"), Qt::LeftButton);
+        rig.choose("select");
+        rig.click({-2, 0, 1.3});
+        QCOMPARE(rig.document.selection(), Document::Ids{"radiator1"});
+    }
+
     void aControllerOnAProcessSettles() {
         Rig rig;
         rig.choose("process");
