@@ -161,27 +161,6 @@ bool Document::set(std::string_view path, const Value& value, const QString& mer
         [&](Scene& scene) { setPath(scene, path, value); }, mergeKey);
 }
 
-bool Document::add(std::vector<Object> objects, const QString& mergeKey) {
-    const QString label = objects.size() == 1
-                              ? tr("Add %1").arg(QString::fromStdString(objects[0].type->name))
-                              : tr("Add objects");
-    Ids added;
-    const auto append = [&](Scene& scene) {
-        for (Object& object : objects) {
-            if (object.id.empty()) {
-                object.id = unusedId(scene, object.type->name);
-            }
-            added.push_back(object.id);
-            scene.objects.push_back(std::move(object));
-        }
-    };
-    const bool done = edit(label, append, mergeKey);
-    if (done) {
-        select(added);
-    }
-    return done;
-}
-
 bool Document::remove(const Ids& ids) {
     return edit(ids.size() == 1 ? tr("Delete %1").arg(QString::fromStdString(ids[0])) : tr("Delete objects"),
                 [&](Scene& scene) { removeObjects(scene, ids); });

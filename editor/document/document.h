@@ -72,8 +72,6 @@ public:
 
     /// Sets `ball1.position.y` or `world.gravity`, as `setPath` does. Null returns to the default.
     bool set(std::string_view path, const Value& value, const QString& mergeKey = {});
-    /// Adds objects and selects them. One without an id gets an unused one, from its type.
-    bool add(std::vector<Object> objects, const QString& mergeKey = {});
     /// Also removes what cannot exist without them.
     bool remove(const Ids& ids);
     bool rename(const std::string& id, const std::string& newId);

@@ -34,12 +34,16 @@ void editAtRandom(Document& document, std::mt19937& random) {
     const double number = static_cast<double>(random() % 200) / 10 - 2;
     const std::string first = any();
     const std::string second = any();
+    const auto add = [&](const char* type, const Value::Map& values) {
+        document.edit("Add",
+                      [&](Scene& scene) { scene.objects.emplace_back(type, unusedId(scene, type), values); });
+    };
     switch (random() % 11) {
     case 0:
-        document.add({Object("ball", "", {{"radius", 0.2}, {"position", Vec3(number, 1, 0)}})});
+        add("ball", {{"radius", 0.2}, {"position", Vec3(number, 1, 0)}});
         break;
     case 1:
-        document.add({Object("spring", "", {{"from", first}, {"to", second}, {"stiffness", 5}})});
+        add("spring", {{"from", first}, {"to", second}, {"stiffness", 5}});
         break;
     case 2:
         document.remove({first});
@@ -66,7 +70,7 @@ void editAtRandom(Document& document, std::mt19937& random) {
         document.edit("Shuffle", [&](Scene& scene) { std::ranges::shuffle(scene.objects, random); });
         break;
     case 9:
-        document.add({Object("stack", "", {{"count", 3}})});
+        add("stack", {{"count", 3}});
         break;
     default:
         document.breakApart(first);
