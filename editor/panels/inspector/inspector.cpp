@@ -69,7 +69,12 @@ Inspector::Inspector(Document& document, Playback& playback, QWidget* parent)
     connect(pages_, &QTabBar::currentChanged, this, &Inspector::turnPage);
     connect(values_, &ValuesPage::plotWanted, this, &Inspector::plotWanted);
     connect(&document, &Document::selectionChanged, this, &Inspector::describeSelection);
-    connect(&document, &Document::changed, this, &Inspector::describeSelection);
+    connect(&document, &Document::changed, this, [this](const Changes& changes) {
+        if (changes.replaced) {
+            showPage(Page::Properties);
+        }
+        describeSelection();
+    });
     connect(&playback, &Playback::recorded, this, &Inspector::describeMethod);
     describeSelection();
     turnPage();

@@ -198,6 +198,14 @@ private slots:
         CHECK_CONTAINS(writeJson(user.at("plots")), "b.speed");
     }
 
+    void aNewSceneStartsOnItsProperties() {
+        User user(test::sceneOf(bodies));
+        user.clickTab("Values");
+        QVERIFY(user.seek("duration") == nullptr);
+        user.press(Qt::Key_N, Qt::ControlModifier);
+        QVERIFY(user.seek("duration") != nullptr);
+    }
+
     void sliderMovesTheSetpointOfEveryRunningLane() {
         User user(test::sceneOf(house, twoTunings));
         user.select("pid");
