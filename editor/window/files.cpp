@@ -5,8 +5,8 @@
 #include "editor/panels/prompts.h"
 #include "editor/window/examples.h"
 #include "editor/window/notice_bar.h"
+#include "editor/window/typing.h"
 
-#include <QApplication>
 #include <QFileDialog>
 #include <QSettings>
 
@@ -33,13 +33,6 @@ QString filterOf(const ImporterPlugin& importer) {
 QString lastFolder() {
     const QStringList recent = Files::recentFiles();
     return recent.isEmpty() ? QDir::currentPath() : QFileInfo(recent.front()).path();
-}
-
-/// Text that is still being typed in a field counts as work too.
-void finishTyping() {
-    if (QWidget* focus = QApplication::focusWidget(); focus != nullptr && focus->inherits("QLineEdit")) {
-        focus->clearFocus();
-    }
 }
 
 } // namespace

@@ -5,6 +5,7 @@
 #include "editor/viewport/scene_view.h"
 #include "editor/window/notice_bar.h"
 #include "editor/window/start_page.h"
+#include "editor/window/typing.h"
 #include "editor/window/workspace.h"
 
 #include <QAbstractButton>
@@ -63,7 +64,8 @@ MainWindow::MainWindow(Plugins& plugins)
         }
         showTitle();
     });
-    // A field that is left with Enter hands the keyboard back to the view.
+    finishTypingBeforeCommands(*this);
+    // A field that is left hands the keyboard back to the view.
     connect(
         qApp, &QApplication::focusChanged, this,
         [this](QWidget* before, QWidget* now) {

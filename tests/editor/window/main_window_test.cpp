@@ -102,6 +102,22 @@ private slots:
         QVERIFY(user.scene() == alone);
     }
 
+    void aButtonOrAShortcutFirstEntersWhatIsBeingTyped() {
+        User user(test::sceneOf(fall, brief));
+        user.select("stone");
+        user.click("velocity.x");
+        QTest::keyClicks(user.window->focusWidget(), "10");
+        user.clickButton("Compare with Bullet");
+        QCOMPARE(user.at("stone.velocity.x").number(), 10.0);
+        QTRY_VERIFY(user.view().hasFocus()); // so that Space plays
+
+        user.click("mass");
+        QTest::keyClicks(user.window->focusWidget(), "3");
+        user.press(Qt::Key_B, Qt::ControlModifier);
+        QCOMPARE(user.at("stone.mass").number(), 3.0);
+        QCOMPARE(lanesOf(user.scene()).size(), 1U);
+    }
+
     void aDuplicatedRoomAdjoinsItsOriginalAndKeepsItsRadiator() {
         User user(test::sceneOf(R"({"id": "den", "type": "room", "size": [4, 2.5, 4], "position": [10, 0]},
             {"id": "rad", "type": "radiator", "room": "den"})"));
