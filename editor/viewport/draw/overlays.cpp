@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace joule::editor {
 namespace {
@@ -131,29 +132,40 @@ void drawTrail(Sketch& sketch, const Shot& shot, BodyIndex body) {
 
 void drawLabels(Sketch& sketch, const Shot& shot) {
     const Stage& stage = shot.stage;
-    const auto label = [&](ObjectIndex object, const Vec3& place, double radius) {
+    const Camera& camera = sketch.camera();
+    constexpr double clearance = 9;
+    // So many pixels above the place, below it if negative, or on it.
+    const auto label = [&](ObjectIndex object, const Vec3& place, double pixels) {
         const std::optional<QPointF> at = sketch.locate(place);
         if (at && !stage.scene.objects[object].builder) {
-            const double above = std::max(6.0, radius * sketch.camera().scaleAt(place)) + 3;
+            const Qt::Alignment side = pixels > 0 ? Qt::AlignBottom : Qt::AlignTop;
             sketch.use(Layer::Legend, {.object = object});
-            sketch.text(*at - QPointF(0, above), QString::fromStdString(stage.scene.objects[object].id),
-                        shot.caption(Qt::AlignBottom));
+            sketch.text(*at - QPointF(0, pixels), QString::fromStdString(stage.scene.objects[object].id),
+                        shot.caption(pixels == 0 ? Qt::AlignCenter : side));
         }
     };
+    // Of labels that would cover each other the first stays, so the nearest bodies come first.
+    std::multimap<double, ObjectIndex> byDepth;
     for (ObjectIndex i = 0; i < std::min<std::size_t>(stage.scene.objects.size(), mostArrows); ++i) {
+        const BodyIndex body = shot.model().firstBody[i];
+        byDepth.emplace(body != noBody ? camera.depth(shot.frame.bodies[body].position) : infinity, i);
+    }
+    for (const auto& [depth, i] : byDepth) {
         const Object& object = stage.scene.objects[i];
         if (const BodyIndex body = shot.model().firstBody[i]; body != noBody) {
             const Solid solid = solidOf(shot.model().bodies[body], shot.frame.bodies[body]);
-            const bool fitsInside = solid.isBox && solid.half.y * sketch.camera().scale() > 11;
-            label(i, solid.centre, fitsInside ? 0 : solid.reach(sketch.camera().up()));
+            const bool fitsInside =
+                solid.isBox && solid.axes[1].y > 0.95 && solid.half.y * camera.scale() > 11;
+            const double radius = solid.reach(camera.up()) * camera.scaleAt(solid.centre);
+            label(i, solid.centre, fitsInside ? 0 : std::max(radius + 3, clearance));
         } else if (object.declares("position") && !isSymbol(object) && !object.is("room")) {
-            label(i, object.vector("position"), 0);
+            label(i, object.vector("position"), object.is("ground") ? -2 * clearance : clearance);
         }
     }
     const auto labelLinks = [&](const auto& links) {
         for (const auto& link : links) {
             label(link.object, (positionOf(link.from, shot.frame) + positionOf(link.to, shot.frame)) / 2.0,
-                  0);
+                  clearance);
         }
     };
     labelLinks(shot.model().springs);

@@ -74,6 +74,13 @@ class PictureTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aLabelNamesTheBodyThatIsSeenAndNotTheGroundUnderIt() {
+        const Moment start(test::example("slope-with-friction"), 0);
+        QVERIFY(start.shows("ball") && !start.shows("rough") && !start.shows("smooth"));
+        const Moment end(test::example("slope-with-friction"), 2);
+        QVERIFY(end.shows("rough") && end.shows("smooth") && end.shows("ball") && end.shows("slope"));
+    }
+
     void theCameraHoldsAtAnyScaleAndPlace() {
         for (const double size : {1e-10, 1.0, 1e13}) {
             for (const Projection projection :
