@@ -41,6 +41,11 @@ public:
         for (const Marker& marker : chart_.markers) {
             paintMarker(marker);
         }
+        for (const Marker& marker : chart_.markers) { // over all the markers' lines
+            if (const std::optional<QPointF> at = placeOf(marker); at && !marker.label.empty()) {
+                paintLabel(*at, QString::fromStdString(marker.label));
+            }
+        }
     }
 
 private:
@@ -116,24 +121,27 @@ private:
         painter_.restore();
     }
 
-    void paintMarker(const Marker& marker) {
+    /// Nothing if it is out of the plot.
+    std::optional<QPointF> placeOf(const Marker& marker) const {
         const double x = marker.x ? layout_.x.share(*marker.x) : 0;
         const double y = marker.y ? layout_.y.share(*marker.y) : 0;
-        if (!(x >= 0 && x <= 1 && y >= 0 && y <= 1)) {
+        return x >= 0 && x <= 1 && y >= 0 && y <= 1 ? std::optional(layout_.point(x, y)) : std::nullopt;
+    }
+
+    void paintMarker(const Marker& marker) {
+        const std::optional<QPointF> at = placeOf(marker);
+        if (!at) {
             return;
         }
         const QColor colour = theme_.colour(marker.colour);
-        const QPointF at = layout_.point(x, y);
         painter_.setBrush(Qt::NoBrush);
         if (marker.x && marker.y) {
             painter_.setPen(QPen(colour, 1.5));
-            painter_.drawEllipse(at, 4, 4);
+            painter_.drawEllipse(*at, 4, 4);
         } else {
             painter_.setPen(QPen(colour, 1, Qt::DashLine));
-            painter_.drawLine(at, marker.x ? layout_.point(x, 1) : layout_.point(1, y));
-        }
-        if (!marker.label.empty()) {
-            paintLabel(at, QString::fromStdString(marker.label));
+            painter_.drawLine(*at, marker.x ? QPointF(at->x(), layout_.plot.top())
+                                            : QPointF(layout_.plot.right(), at->y()));
         }
     }
 
