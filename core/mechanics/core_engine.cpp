@@ -61,13 +61,6 @@ Choice choose(const Model& model, const Record& solver) {
     return {.method = Method::Ode, .reason = "the motion is smooth, but for bounces"};
 }
 
-/// What is zero, rather than unknown, while nothing rests on anything.
-bool isOfLastingContact(Measure what) {
-    return what == Measure::Contacts || what == Measure::Residual || what == Measure::ContactForceX ||
-           what == Measure::ContactForceY || what == Measure::ContactForceZ ||
-           what == Measure::ContactSupport;
-}
-
 class CoreEngine final : public Engine {
 public:
     explicit CoreEngine(World& world) : world_(world), solver_(world.model.scene->solver()) {
@@ -97,8 +90,7 @@ public:
     void listContacts(std::vector<ContactPoint>& points) const override { method_->listContacts(points); }
 
     std::optional<double> measure(Measure what, std::size_t index) override {
-        const std::optional<double> value = method_->measure(what, index);
-        return !value && choice_.method != Method::Contact && isOfLastingContact(what) ? 0 : value;
+        return method_->measure(what, index);
     }
 
     EngineReport report() const override {

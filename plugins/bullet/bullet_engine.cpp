@@ -63,19 +63,12 @@ public:
     }
 
     std::optional<double> measure(Measure what, std::size_t index) override {
-        const Ledger& ledger = world_.ledger;
-        const auto known = [](bool isKnown, double value) {
-            return isKnown ? std::optional(value) : std::nullopt;
-        };
         switch (what) {
         case Measure::Dissipated:
-            return known(knowsLosses_, ledger.dissipated);
-        case Measure::Supplied:
-            return ledger.supplied;
+            return knowsLosses_ ? readLedger(world_, what) : std::nullopt;
         case Measure::Collisions:
-            return known(countsImpacts_, static_cast<double>(ledger.collisions));
         case Measure::Pressure:
-            return known(countsImpacts_, ledger.wallImpulse);
+            return countsImpacts_ ? readLedger(world_, what) : std::nullopt;
         case Measure::Overlap:
             return contacts().overlap;
         case Measure::Contacts:
@@ -87,15 +80,12 @@ public:
         case Measure::MotorTorque:
             return links_.motorTorque(index);
         case Measure::ContactForceX:
-            return contacts().forces[index].x;
         case Measure::ContactForceY:
-            return contacts().forces[index].y;
         case Measure::ContactForceZ:
-            return contacts().forces[index].z;
         case Measure::ContactSupport:
-            return contacts().support[index];
+            return contacts().forces.read(what, index);
         default:
-            return std::nullopt;
+            return readLedger(world_, what);
         }
     }
 

@@ -21,16 +21,9 @@ Vec3 impulseAt(const btPersistentManifold& manifold, const btManifoldPoint& poin
 } // namespace
 
 ContactSummary summariseContacts(const Model& model, const Stage& stage, double substep) {
-    const Vec3& gravity = model.environment.gravity;
-    const Vec3 up = gravity == Vec3(0) ? Vec3(0) : -glm::normalize(gravity);
-    ContactSummary summary{.forces = std::vector(model.bodies.size(), Vec3(0)),
-                           .support = std::vector(model.bodies.size(), 0.0)};
-    const auto push = [&](const btCollisionObject* object, const Vec3& force) {
-        if (object->getUserIndex() >= 0) {
-            const auto body = static_cast<std::size_t>(object->getUserIndex());
-            summary.forces[body] += force;
-            summary.support[body] += std::max(glm::dot(force, up), 0.0);
-        }
+    ContactSummary summary{.forces = ContactSums(model)};
+    const auto bodyOf = [](const btCollisionObject* object) {
+        return object->getUserIndex() >= 0 ? static_cast<BodyIndex>(object->getUserIndex()) : noBody;
     };
     for (const btPersistentManifold* manifold : stage.manifolds()) {
         Vec3 total(0);
@@ -44,8 +37,7 @@ ContactSummary summariseContacts(const Model& model, const Stage& stage, double 
                 total += force;
             }
         }
-        push(manifold->getBody0(), total);
-        push(manifold->getBody1(), -total);
+        summary.forces.addPair(bodyOf(manifold->getBody1()), bodyOf(manifold->getBody0()), total);
     }
     return summary;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/mechanics/world.h"
+#include "core/mechanics/measures.h"
 #include "plugins/bullet/stage.h"
 
 // Readings from the contacts that Bullet found and solved in its last substep.
@@ -9,9 +9,7 @@ namespace joule::bullet {
 struct ContactSummary {
     double overlap = 0;
     std::vector<ContactPoint> points{};
-    /// For each body: the sum of its contact forces, and of those that push it against gravity.
-    std::vector<Vec3> forces{};
-    std::vector<double> support{};
+    ContactSums forces;
 };
 
 ContactSummary summariseContacts(const Model& model, const Stage& stage, double substep);

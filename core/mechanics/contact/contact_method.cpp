@@ -313,16 +313,7 @@ ContactMethod& ContactMethod::withForces() {
 }
 
 std::optional<double> ContactMethod::measure(Measure what, std::size_t index) {
-    const auto body = static_cast<BodyIndex>(index);
     switch (what) {
-    case Measure::Dissipated:
-        return world_.ledger.dissipated;
-    case Measure::Supplied:
-        return world_.ledger.supplied;
-    case Measure::Collisions:
-        return static_cast<double>(world_.ledger.collisions);
-    case Measure::Pressure:
-        return world_.ledger.wallImpulse;
     case Measure::Overlap:
         return deepestOverlap(stage_);
     case Measure::Contacts:
@@ -336,15 +327,12 @@ std::optional<double> ContactMethod::measure(Measure what, std::size_t index) {
     case Measure::MotorTorque:
         return withForces().stage_.links[stage_.model.tethers.size() + index].motorTorque();
     case Measure::ContactForceX:
-        return withForces().tally_.force(body).x;
     case Measure::ContactForceY:
-        return withForces().tally_.force(body).y;
     case Measure::ContactForceZ:
-        return withForces().tally_.force(body).z;
     case Measure::ContactSupport:
-        return withForces().tally_.support(body);
+        return withForces().tally_.forces().read(what, index);
     default:
-        return std::nullopt;
+        return readLedger(world_, what);
     }
 }
 

@@ -4,27 +4,17 @@
 
 namespace joule::contact {
 
-Tally::Tally(Stage& stage, World& world) : stage_(stage), world_(world), earlier_(stage.solids.size()) {}
+Tally::Tally(Stage& stage, World& world)
+    : stage_(stage), world_(world), earlier_(stage.model), forces_(stage.model) {}
 
 void Tally::beginStep(double step) {
     step_ = step;
-    totals_.clear();
-    if (std::exchange(anyEarlier_, false)) {
-        std::ranges::fill(earlier_, Sum{});
-    }
-}
-
-void Tally::add(std::vector<Sum>& sums, SolidIndex a, SolidIndex b, const Vec3& force) const {
-    const Vec3& gravity = stage_.model.environment.gravity;
-    const double upward = gravity == Vec3(0) ? force.y : -glm::dot(force, glm::normalize(gravity));
-    sums[a].force -= force;
-    sums[b].force += force;
-    sums[upward > 0 ? b : a].support += std::abs(upward);
+    earlier_.clear();
+    hasForces_ = false;
 }
 
 void Tally::addImpact(SolidIndex a, SolidIndex b, const Vec3& impulse) {
-    anyEarlier_ = true;
-    add(earlier_, a, b, impulse / step_);
+    earlier_.addPair(a, b, impulse / step_);
     if (stage_.solids[a].isWall) {
         world_.ledger.wallImpulse += glm::length(impulse);
     }
@@ -64,13 +54,12 @@ void Tally::endSlice(double time, bool isLast) {
         return;
     }
     const std::size_t firstWall = stage_.model.bodies.size() + 1 + stage_.model.grounds.size();
-    anyEarlier_ = anyEarlier_ || !isLast;
     for (const Touch& touch : stage_.contacts.touching()) {
         if (touch.a >= firstWall) {
             world_.ledger.wallImpulse += glm::length(touch.contact->force) * time;
         }
         if (!isLast) {
-            add(earlier_, touch.a, touch.b, touch.contact->force * lastShare_);
+            earlier_.addPair(touch.a, touch.b, touch.contact->force * lastShare_);
         }
     }
 }
@@ -85,17 +74,17 @@ void Tally::recountSleepers() {
     }
 }
 
-const std::vector<Tally::Sum>& Tally::totals() {
-    if (totals_.empty()) {
-        totals_ = earlier_;
+const ContactSums& Tally::forces() {
+    if (!std::exchange(hasForces_, true)) {
+        forces_ = earlier_;
         for (const Contact& contact : stage_.contacts.all()) {
             if (contact.manifold.count > 0) {
                 const bool awake = stage_.solids[contact.a].awake || stage_.solids[contact.b].awake;
-                add(totals_, contact.a, contact.b, contact.force * (awake ? lastShare_ : 1));
+                forces_.addPair(contact.a, contact.b, contact.force * (awake ? lastShare_ : 1));
             }
         }
     }
-    return totals_;
+    return forces_;
 }
 
 } // namespace joule::contact

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "core/mechanics/contact/stage.h"
-#include "core/mechanics/world.h"
-
-#include <vector>
+#include "core/mechanics/measures.h"
 
 namespace joule::contact {
 
@@ -21,18 +19,10 @@ public:
     void recountSleepers();
 
     /// Means over the last step, N.
-    Vec3 force(BodyIndex body) { return totals()[body].force; }
-    double support(BodyIndex body) { return totals()[body].support; }
+    const ContactSums& forces();
 
 private:
-    struct Sum {
-        Vec3 force{0};
-        double support = 0;
-    };
-
-    void add(std::vector<Sum>& sums, SolidIndex a, SolidIndex b, const Vec3& force) const;
     void bookHeat();
-    const std::vector<Sum>& totals();
 
     Stage& stage_;
     World& world_;
@@ -40,10 +30,10 @@ private:
     /// Of the step, the share that its last slice took.
     double lastShare_ = 1;
     /// Impacts, and slices but the last, whose forces are still in the contacts.
-    std::vector<Sum> earlier_;
-    bool anyEarlier_ = false;
-    /// Empty until it is asked for.
-    std::vector<Sum> totals_;
+    ContactSums earlier_;
+    /// With the last slice, once it is asked for.
+    ContactSums forces_;
+    bool hasForces_ = false;
     /// Of sleeping bodies on the bounds, N.
     double sleepingWallForce_ = 0;
     /// Energy that contacts have given and not taken back, J. It stays in sight as the ledger's error.

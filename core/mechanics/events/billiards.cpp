@@ -16,7 +16,7 @@ Billiards::Billiards(World& world, double time)
     : world_(world), gravity_(world.model.environment.gravity), hasGravity_(gravity_ != Vec3(0)),
       isPeriodic_(world.model.environment.periodic), freedom_(1, 1, world.model.environment.planar ? 0 : 1),
       dt_(world.model.scene->settings.number("dt")), arena_(world.model, world.states), epoch_(time),
-      travel_{.virial = world.ledger.virial}, firstTimes_(arena_.ballCount()) {
+      travel_{.virial = world.ledger.virial}, impulses_(world.model), firstTimes_(arena_.ballCount()) {
     restart();
 }
 
@@ -39,7 +39,7 @@ void Billiards::restart() {
 }
 
 void Billiards::runTo(double time) {
-    std::ranges::fill(impulses_, Vec3(0));
+    impulses_.clear();
     while (true) {
         const Calendar::Entry event = calendar_.first();
         if (!(event.time <= time - epoch_)) {
@@ -147,9 +147,8 @@ void Billiards::collide(Id first, Id second) {
     freePaths_ += 2;
     ++impactsSinceRestart_;
     lastHit_ = first;
-    if (!impulses_.empty()) {
-        impulses_[arena_.bodyOf(first)] -= change * (massA * shareA);
-        impulses_[arena_.bodyOf(second)] += change * (massA * shareA);
+    if (sumsImpulses_) {
+        impulses_.addPair(arena_.bodyOf(first), arena_.bodyOf(second), change * (massA * shareA));
     }
 }
 
@@ -190,11 +189,8 @@ void Billiards::bounce(Id ball, Id other) {
         ++world_.ledger.collisions;
         ++freePaths_;
     }
-    if (!impulses_.empty()) {
-        impulses_[plan.body] += change * plan.mass;
-        if (solid) {
-            impulses_[arena_.bodyOf(other)] -= change * plan.mass;
-        }
+    if (sumsImpulses_) {
+        impulses_.addPair(solid ? arena_.bodyOf(other) : noBody, plan.body, change * plan.mass);
     }
 }
 

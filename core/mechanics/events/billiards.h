@@ -2,7 +2,7 @@
 
 #include "core/mechanics/events/arena.h"
 #include "core/mechanics/events/calendar.h"
-#include "core/mechanics/world.h"
+#include "core/mechanics/measures.h"
 
 namespace joule::events {
 
@@ -22,9 +22,11 @@ public:
     /// Says what a ball is stuck in, if it was placed by hand and clearly overlaps something.
     std::optional<std::string> findBadStart();
 
-    /// From now on, sums the impulses on each body in each `runTo`.
-    void trackImpulses() { impulses_.resize(world_.states.size(), Vec3(0)); }
-    const Vec3& impulseOn(BodyIndex body) const { return impulses_[body]; }
+    /// Those of the last `runTo`. They are summed only once someone has asked.
+    const ContactSums& impulses() {
+        sumsImpulses_ = true;
+        return impulses_;
+    }
 
 private:
     /// Sums along the paths flown.
@@ -73,7 +75,8 @@ private:
     std::uint64_t impactsSinceRestart_ = 0;
     double distanceAtRestart_ = 0;
     Id lastHit_ = 0;
-    std::vector<Vec3> impulses_;
+    bool sumsImpulses_ = false;
+    ContactSums impulses_;
     std::vector<double> firstTimes_;
 };
 

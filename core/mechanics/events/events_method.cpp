@@ -48,17 +48,7 @@ public:
     }
 
     std::optional<double> measure(Measure what, std::size_t index) override {
-        const Ledger& ledger = world_.ledger;
-        const Vec3& gravity = world_.model.environment.gravity;
         switch (what) {
-        case Measure::Dissipated:
-            return ledger.dissipated;
-        case Measure::Supplied:
-            return ledger.supplied;
-        case Measure::Collisions:
-            return static_cast<double>(ledger.collisions);
-        case Measure::Pressure:
-            return world_.model.environment.periodic ? ledger.virial : ledger.wallImpulse;
         case Measure::Overlap:
             return billiards_.deepestOverlap();
         case Measure::MeanFreePath:
@@ -67,23 +57,16 @@ public:
         case Measure::Residual:
             return 0;
         case Measure::ContactForceX:
-            return contactForce(index).x;
         case Measure::ContactForceY:
-            return contactForce(index).y;
         case Measure::ContactForceZ:
-            return contactForce(index).z;
         case Measure::ContactSupport:
-            return gravity == Vec3(0)
-                       ? 0
-                       : std::max(0.0, -glm::dot(contactForce(index), glm::normalize(gravity)));
+            return billiards_.impulses().read(what, index) / lastStep_;
         case Measure::AccelerationX:
-            return acceleration(index).x;
         case Measure::AccelerationY:
-            return acceleration(index).y;
         case Measure::AccelerationZ:
-            return acceleration(index).z;
+            return partOf(acceleration(index), what, Measure::AccelerationX);
         default:
-            return std::nullopt;
+            return readLedger(world_, what);
         }
     }
 
@@ -99,15 +82,10 @@ public:
     }
 
 private:
-    /// The mean over the last step. Impulses are summed only once someone has asked.
-    Vec3 contactForce(std::size_t body) {
-        billiards_.trackImpulses();
-        return billiards_.impulseOn(static_cast<BodyIndex>(body)) / lastStep_;
-    }
-
     Vec3 acceleration(std::size_t index) {
         const Body& body = world_.model.bodies[index];
-        return body.fixed ? Vec3(0) : world_.model.environment.gravity + contactForce(index) / body.mass;
+        const Vec3 force = billiards_.impulses().total(index) / lastStep_;
+        return body.fixed ? Vec3(0) : world_.model.environment.gravity + force / body.mass;
     }
 
     World& world_;

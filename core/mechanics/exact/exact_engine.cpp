@@ -1,5 +1,6 @@
 #include "core/mechanics/exact/closed_form.h"
 #include "core/mechanics/forces/attachment.h"
+#include "core/mechanics/measures.h"
 #include "core/mechanics/method.h"
 
 #include <fmt/format.h>
@@ -87,7 +88,7 @@ public:
         case Measure::AccelerationX:
         case Measure::AccelerationY:
         case Measure::AccelerationZ:
-            return acceleration(index)[static_cast<int>(what) - static_cast<int>(Measure::AccelerationX)];
+            return partOf(acceleration(index), what, Measure::AccelerationX);
         default:
             return std::nullopt;
         }

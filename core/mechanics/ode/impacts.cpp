@@ -19,7 +19,7 @@ constexpr double shortestHop = 1e-3;
 Impacts::Impacts(System& system, const Colliders& colliders)
     : system_(system), world_(system.world()), colliders_(colliders),
       dt_(world_.model.scene->settings.number("dt")),
-      changes_(system.constraints().any() ? world_.states.size() : 0) {}
+      changes_(system.constraints().any() ? world_.states.size() : 0), impulses_(world_.model) {}
 
 Impacts::Push Impacts::pushAlong(Touch& touch, const Vec3& direction) const {
     return {.touch = &touch,
@@ -69,16 +69,7 @@ void Impacts::book(const Push& push) {
     const Pair& pair = push.touch->pair;
     world_.dissipate(world_.states[pair.a].position, push.loss);
     world_.ledger.wallImpulse += colliders_.isWall(pair) ? push.impulse : 0;
-    impulses_.resize(world_.states.size(), {Vec3(0), 0});
-    const Vec3& gravity = world_.model.environment.gravity;
-    const Vec3 up = gravity == Vec3(0) ? gravity : -glm::normalize(gravity);
-    for (const auto& [body, sign] : {std::pair(pair.a, 1.0), std::pair(pair.b, -1.0)}) {
-        if (body != noBody) {
-            const Vec3 impulse = sign * push.impulse * push.direction;
-            impulses_[body].first += impulse;
-            impulses_[body].second += std::max(0.0, glm::dot(impulse, up));
-        }
-    }
+    impulses_.addPair(pair.b, pair.a, push.impulse * push.direction);
 }
 
 /// Finds, by Gauss and Seidel's method, the impulses that together just stop every approach.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/mechanics/measures.h"
 #include "core/mechanics/ode/colliders.h"
 #include "core/mechanics/ode/system.h"
 
@@ -13,9 +14,8 @@ public:
     /// Throws Handover for flat faces that meet, and for contact that will last.
     void resolve(double time, std::span<const Pair> pairs);
 
-    /// The impulses on each body since they were last forgotten: all of them, and those against gravity.
-    Vec3 impulseOn(BodyIndex body) const { return impulses_.empty() ? Vec3(0) : impulses_[body].first; }
-    double supportOf(BodyIndex body) const { return impulses_.empty() ? 0 : impulses_[body].second; }
+    /// Since they were last forgotten.
+    const ContactSums& impulses() const { return impulses_; }
     void forget() { impulses_.clear(); }
 
 private:
@@ -52,7 +52,7 @@ private:
     std::vector<Touch> touches_;
     std::vector<Push> pushes_;
     std::vector<Twist> changes_;
-    std::vector<std::pair<Vec3, double>> impulses_;
+    ContactSums impulses_;
     Change rate_;
     Change hop_;
     std::vector<BodyState> afterHop_;

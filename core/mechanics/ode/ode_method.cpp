@@ -36,8 +36,6 @@ std::vector<BodyIndex> watchedTurners(const Model& model, bool canCollide) {
     return bodies;
 }
 
-int axisOf(Measure what, Measure x) { return static_cast<int>(what) - static_cast<int>(x); }
-
 class Method final : public Engine {
 public:
     Method(World& world, double time, Settings settings)
@@ -78,17 +76,7 @@ public:
     }
 
     std::optional<double> measure(Measure what, std::size_t index) override {
-        const Ledger& ledger = world_.ledger;
-        const auto body = static_cast<BodyIndex>(index);
         switch (what) {
-        case Measure::Dissipated:
-            return ledger.dissipated;
-        case Measure::Supplied:
-            return ledger.supplied;
-        case Measure::Collisions:
-            return static_cast<double>(ledger.collisions);
-        case Measure::Pressure:
-            return ledger.wallImpulse;
         case Measure::Overlap:
             return overlap();
         case Measure::Contacts:
@@ -102,15 +90,14 @@ public:
         case Measure::ContactForceX:
         case Measure::ContactForceY:
         case Measure::ContactForceZ:
-            return impacts_.impulseOn(body)[axisOf(what, Measure::ContactForceX)] / lastStep_;
         case Measure::ContactSupport:
-            return impacts_.supportOf(body) / lastStep_;
+            return impacts_.impulses().read(what, index) / lastStep_;
         case Measure::AccelerationX:
         case Measure::AccelerationY:
         case Measure::AccelerationZ:
-            return present().accelerations[index][axisOf(what, Measure::AccelerationX)];
+            return partOf(present().accelerations[index], what, Measure::AccelerationX);
         default:
-            return std::nullopt;
+            return readLedger(world_, what);
         }
     }
 
