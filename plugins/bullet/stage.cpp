@@ -1,5 +1,6 @@
 #include "plugins/bullet/stage.h"
 
+#include "core/mechanics/walls.h"
 #include "plugins/bullet/convert.h"
 #include "plugins/bullet/limits.h"
 #include "plugins/bullet/surfaces.h"
@@ -88,9 +89,11 @@ Stage::Stage(const Model& model, const Settings& settings)
     }
     configure();
     for (const Ground& ground : model.grounds) {
-        addPlane(ground.point, ground.normal, ground.surface, groundTag);
+        addPlane(ground, groundTag);
     }
-    addBounds();
+    for (const Ground& wall : wallsOf(model.environment)) {
+        addPlane(wall, wallTag);
+    }
     for (BodyIndex index = 0; index < model.bodies.size(); ++index) {
         addBody(index);
     }
@@ -186,13 +189,15 @@ void Stage::addBody(BodyIndex index) {
 
 /// Against a plane Bullet finds one corner of a box a step, and against a box all four at once. So boxes
 /// get a vast slab, and everything else the true plane.
-void Stage::addPlane(const Vec3& point, const Vec3& normal, const Surface& surface, int tag) {
+void Stage::addPlane(const Ground& plane, int tag) {
+    const Vec3& point = plane.point;
+    const Vec3& normal = plane.normal;
     const auto add = [&](std::unique_ptr<btCollisionShape> shape, const btTransform& place, int mask) {
         btRigidBody& body = planes_.emplace_back(0, nullptr, shape.get());
         planeShapes_.push_back(std::move(shape));
         body.setWorldTransform(place);
         body.setUserIndex(tag);
-        setSurface(body, surface, 0, model_.environment);
+        setSurface(body, plane.surface, 0, model_.environment);
         world_->addRigidBody(&body, group::planes, mask);
     };
     add(std::make_unique<HalfSpace>(normal), btTransform(btQuaternion::getIdentity(), toBullet(point)),
@@ -207,16 +212,6 @@ void Stage::addPlane(const Vec3& point, const Vec3& normal, const Surface& surfa
         btPlaneSpace1(up, across, along);
         add(std::make_unique<btBoxShape>(btVector3(half, half, half)),
             btTransform(btMatrix3x3(across, along, up).transpose(), toBullet(below)), group::boxes);
-    }
-}
-
-void Stage::addBounds() {
-    const auto& bounds = model_.environment.bounds;
-    for (int axis = 0; bounds && axis < (model_.environment.planar ? 2 : 3); ++axis) {
-        Vec3 inward(0);
-        inward[axis] = 1;
-        addPlane(bounds->min, inward, {}, wallTag);
-        addPlane(bounds->max, -inward, {}, wallTag);
     }
 }
 

@@ -32,8 +32,7 @@ private:
     void configure();
     btCollisionShape* shapeOf(const Body& body);
     void addBody(BodyIndex index);
-    void addPlane(const Vec3& point, const Vec3& normal, const Surface& surface, int tag);
-    void addBounds();
+    void addPlane(const Ground& plane, int tag);
 
     const Model& model_;
     const Settings& settings_;

@@ -1,6 +1,6 @@
 #include "core/mechanics/contact/loads.h"
 
-#include "core/mechanics/forces/attachment.h"
+#include "core/mechanics/forces/spring.h"
 
 #include <algorithm>
 #include <cmath>
@@ -60,19 +60,6 @@ Loads::Loads(Stage& stage, World& world)
     }
 }
 
-void Loads::addSpring(const Spring& spring) {
-    const Stretch stretch(spring, world_.states);
-    const auto pull = [&](BodyIndex body, const Vec3& arm, const Vec3& force) {
-        if (body != noBody) {
-            loads_[body].force += force;
-            loads_[body].torque += glm::cross(arm, force);
-        }
-    };
-    pull(spring.from.body, stretch.from.arm, stretch.tension * stretch.direction);
-    pull(spring.to.body, stretch.to.arm, -stretch.tension * stretch.direction);
-    loads_[spring.from.body].dissipated += spring.damping * square(stretch.rate);
-}
-
 bool Loads::evaluate(double time) {
     bool motors = false;
     for (Link& link : stage_.links) {
@@ -88,7 +75,7 @@ bool Loads::evaluate(double time) {
     world_.forces.evaluate(time, world_.states, loads_, stiff_.empty());
     if (!stiff_.empty()) {
         for (const Spring* spring : mild_) {
-            addSpring(*spring);
+            addSpringLoad(stage_.model, *spring, world_.states, loads_);
         }
     }
     for (std::size_t body = 0; body < loads_.size(); ++body) {

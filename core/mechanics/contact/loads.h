@@ -24,7 +24,6 @@ public:
     double longestSlice() const;
 
 private:
-    void addSpring(const Spring& spring);
     double dragRate(SolidIndex body) const;
 
     Stage& stage_;

@@ -1,5 +1,7 @@
 #include "core/mechanics/contact/solid.h"
 
+#include "core/mechanics/walls.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -59,12 +61,13 @@ Solid makeBody(const Body& body, const BodyState& state, bool planar) {
     return solid;
 }
 
-Solid makePlane(const Vec3& point, const Vec3& normal, const Surface& surface, bool isWall) {
-    const Vec3 tangent = tangentOf(normal);
+Solid makePlane(const Ground& plane, bool isWall) {
+    const Vec3 tangent = tangentOf(plane.normal);
     return {.form = Form::Plane,
             .still = true,
-            .pose = {.position = point, .axes = Mat3(tangent, normal, glm::cross(tangent, normal))},
-            .surface = surface,
+            .pose = {.position = plane.point,
+                     .axes = Mat3(tangent, plane.normal, glm::cross(tangent, plane.normal))},
+            .surface = plane.surface,
             .isWall = isWall};
 }
 
@@ -144,13 +147,10 @@ std::vector<Solid> makeSolids(const Model& model, std::span<const BodyState> sta
     }
     solids.push_back({.still = true}); // the world, for links to hold on to
     for (const Ground& ground : model.grounds) {
-        solids.push_back(makePlane(ground.point, ground.normal, ground.surface, false));
+        solids.push_back(makePlane(ground, false));
     }
-    for (int axis = 0; environment.bounds && axis < (environment.planar ? 2 : 3); ++axis) {
-        Vec3 normal(0);
-        normal[axis] = 1;
-        solids.push_back(makePlane(environment.bounds->min, normal, {}, true));
-        solids.push_back(makePlane(environment.bounds->max, -normal, {}, true));
+    for (const Ground& wall : wallsOf(environment)) {
+        solids.push_back(makePlane(wall, true));
     }
     return solids;
 }

@@ -104,6 +104,9 @@ inline double noiseAt(const Vec3& place, double size) {
 /// As glm::abs, which branches.
 inline Vec3 magnitudes(const Vec3& v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
 
+/// The index of the largest part.
+inline int largestAxis(const Vec3& v) { return v.x > v.y ? (v.x > v.z ? 0 : 2) : (v.y > v.z ? 1 : 2); }
+
 /// A unit vector across `normal`; in the x-y plane wherever `normal` is.
 inline Vec3 tangentOf(const Vec3& normal) {
     return glm::normalize(std::abs(normal.z) < 0.9 ? Vec3(-normal.y, normal.x, 0)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/math/linear.h"
+#include "core/math/parabola.h"
 
 #include <algorithm>
 #include <cmath>
@@ -23,22 +23,6 @@ struct alignas(64) Flight {
                 .radius = radius};
     }
 };
-
-/// When gap + rate·t + ½·acceleration·t² next falls through zero; at once if it is below and falling.
-inline double timeToClose(double gap, double rate, double acceleration) {
-    if (gap == infinity) {
-        return infinity;
-    }
-    if (rate < 0) {
-        gap = std::max(gap, 0.0);
-        const double discriminant = rate * rate - 2 * acceleration * gap;
-        return discriminant < 0 ? infinity : 2 * gap / (std::sqrt(discriminant) - rate);
-    }
-    if (acceleration >= 0) {
-        return infinity;
-    }
-    return (rate + std::sqrt(std::max(rate * rate - 2 * acceleration * gap, 0.0))) / -acceleration;
-}
 
 /// How long until two balls touch, both given at one instant. Gravity bends both paths alike, so the one
 /// sees the other fly straight: |d + v·t| = r₁ + r₂.

@@ -1,3 +1,4 @@
+#include "core/math/parabola.h"
 #include "core/mechanics/exact/closed_form.h"
 
 #include <cmath>
@@ -55,19 +56,16 @@ private:
         return state;
     }
 
-    /// The earliest root of height + u·t + ½·a·t² on the way down, and its plane.
+    /// How long until it comes down on a plane, and which.
     std::pair<double, std::size_t> nextBounce() const {
         std::pair<double, std::size_t> next{infinity, 0};
         for (std::size_t i = 0; i < colliders_.planes().size(); ++i) {
             const Ground& plane = colliders_.planes()[i];
             const double height =
                 std::max(0.0, glm::dot(arc_.start.position - plane.point, plane.normal) - body_.radius);
-            const double u = glm::dot(arc_.start.velocity, plane.normal);
-            const double a = glm::dot(acceleration(), plane.normal);
-            const double discriminant = square(u) - 2 * a * height;
-            if (i != arc_.restsOn && discriminant >= 0 && (u < 0 || a < 0)) {
-                const double root = std::sqrt(discriminant);
-                next = std::min(next, {u < 0 ? 2 * height / (root - u) : (u + root) / -a, i});
+            if (i != arc_.restsOn) {
+                const double rate = glm::dot(arc_.start.velocity, plane.normal);
+                next = std::min(next, {timeToClose(height, rate, glm::dot(acceleration(), plane.normal)), i});
             }
         }
         return next;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/mechanics/model.h"
+#include "core/mechanics/forces/forces.h"
 
 namespace joule {
 
@@ -24,24 +24,12 @@ struct Attachment {
             velocity += glm::cross(state.angularVelocity, arm);
         }
     }
-};
 
-/// A spring at one moment.
-struct Stretch {
-    Attachment from;
-    Attachment to;
-    double length;
-    /// The unit vector from `from` to `to`; zero where they coincide.
-    Vec3 direction;
-    /// How fast the length grows.
-    double rate;
-    double tension;
-
-    Stretch(const Spring& spring, std::span<const BodyState> states)
-        : from(spring.from, states), to(spring.to, states), length(glm::length(to.position - from.position)),
-          direction((to.position - from.position) * (length > 0 ? 1 / length : 0)),
-          rate(glm::dot(to.velocity - from.velocity, direction)),
-          tension(spring.stiffness * (length - spring.restLength) + spring.damping * rate) {}
+    /// Adds a force that acts here to its body's load.
+    void push(Load& load, const Vec3& force) const {
+        load.force += force;
+        load.torque += glm::cross(arm, force);
+    }
 };
 
 inline bool canMove(const Model& model, BodyIndex body) {

@@ -1,37 +1,15 @@
 #include "core/mechanics/forces/forces.h"
 
-#include "core/mechanics/forces/attachment.h"
 #include "core/mechanics/forces/media.h"
 #include "core/mechanics/forces/pair_force.h"
+#include "core/mechanics/forces/spring.h"
 
 #include <algorithm>
 
 namespace joule {
 namespace {
 
-void push(Load& load, const Attachment& at, const Vec3& force) {
-    load.force += force;
-    load.torque += glm::cross(at.arm, force);
-}
-
-void addSpring(const Model& model, const Spring& spring, std::span<const BodyState> states,
-               std::span<Load> loads) {
-    const Stretch stretch(spring, states);
-    const Vec3 force = stretch.tension * stretch.direction;
-    const bool fromMoves = canMove(model, spring.from.body);
-    const bool toMoves = canMove(model, spring.to.body);
-    const double heat = spring.damping * square(stretch.rate) * (fromMoves && toMoves ? 0.5 : 1);
-    if (fromMoves) {
-        push(loads[spring.from.body], stretch.from, force);
-        loads[spring.from.body].dissipated += heat;
-    }
-    if (toMoves) {
-        push(loads[spring.to.body], stretch.to, -force);
-        loads[spring.to.body].dissipated += heat;
-    }
-}
-
-/// The same for the springs of a cloth, which are many and turn nothing.
+/// `addSpringLoad` for the springs of a cloth, which are many and turn nothing.
 void addCentralSpring(const Spring& spring, std::span<const BodyState> states, std::span<Load> loads) {
     const BodyState& from = states[spring.from.body];
     const BodyState& to = states[spring.to.body];
@@ -57,7 +35,7 @@ void addDrive(const Drive& drive, double magnitude, std::span<const BodyState> s
         load.supplied += glm::dot(effort, state.angularVelocity);
     } else {
         const Attachment at(drive.at, states);
-        push(load, at, effort);
+        at.push(load, effort);
         load.supplied += glm::dot(effort, at.velocity);
     }
 }
@@ -74,7 +52,7 @@ void addPull(const Pull& pull, double frequency, const Body& body, std::span<con
         mobility[axis] += glm::cross(rotation * (body.inverseInertia * torque), at.arm);
     }
     const Vec3 force = glm::inverse(mobility * body.mass) * wanted * body.mass;
-    push(load, at, force);
+    at.push(load, force);
     load.supplied += glm::dot(force, at.velocity);
 }
 
@@ -150,7 +128,7 @@ void Forces::evaluate(double time, std::span<const BodyState> states, std::span<
             addCentralSpring(*spring, states, loads);
         }
         for (const Spring* spring : s.otherSprings) {
-            addSpring(model, *spring, states, loads);
+            addSpringLoad(model, *spring, states, loads);
         }
     }
     for (const BodyIndex i : s.dragged) {

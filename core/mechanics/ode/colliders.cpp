@@ -2,6 +2,7 @@
 
 #include "core/mechanics/ode/gaps.h"
 #include "core/mechanics/ode/track.h"
+#include "core/mechanics/walls.h"
 
 #include <fmt/format.h>
 
@@ -35,12 +36,7 @@ std::pair<double, double> boundsOf(const Cubic<Vec3>& cubic, double from, double
 
 Colliders::Colliders(const Model& model)
     : model_(model), dt_(model.scene->settings.number("dt")), planes_(model.grounds) {
-    const Environment& environment = model.environment;
-    for (int axis = 0; environment.bounds && axis < (environment.planar ? 2 : 3); ++axis) {
-        const Vec3 normal = Mat3(1)[axis];
-        planes_.push_back({.point = environment.bounds->min * normal, .normal = normal});
-        planes_.push_back({.point = environment.bounds->max * normal, .normal = -normal});
-    }
+    std::ranges::copy(wallsOf(model.environment), std::back_inserter(planes_));
     hasBodyPairs_ = model.bodies.size() > 1 && std::ranges::any_of(model.bodies, [](const Body& body) {
                         return body.shape != Shape::Particle;
                     });

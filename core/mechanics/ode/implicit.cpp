@@ -1,5 +1,5 @@
-#include "core/mechanics/forces/attachment.h"
 #include "core/mechanics/forces/media.h"
+#include "core/mechanics/forces/spring.h"
 #include "core/mechanics/ode/integrator.h"
 #include "core/mechanics/ode/turning.h"
 

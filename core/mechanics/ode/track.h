@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/math/parabola.h"
 #include "core/mechanics/ode/turning.h"
 
 #include <algorithm>
@@ -71,9 +72,7 @@ std::optional<double> firstTouch(double duration, double skin, DescentAt descent
         if (height <= skin) {
             return s;
         }
-        const double root = std::sqrt(square(rate) + 2 * pull * height);
-        const double safe =
-            rate < 0 ? 2 * height / (root - rate) : (pull > 0 ? (rate + root) / pull : infinity);
+        const double safe = timeToClose(height, rate, -pull);
         if (s == duration || !(s + safe < 2 * duration)) {
             return std::nullopt;
         }

@@ -74,8 +74,7 @@ Polygon patchOver(const View& view, int up, double side) {
     const int y = (up + 2) % 3;
     const auto overFace = [&](const Vec3& p) { return Vec3(p[x], p[y], side * p[up]); };
     const Vec3 lean(view.axes[0][up], view.axes[1][up], view.axes[2][up]);
-    const Vec3 size = magnitudes(lean);
-    const int down = size.x > size.y ? (size.x > size.z ? 0 : 2) : (size.y > size.z ? 1 : 2);
+    const int down = largestAxis(magnitudes(lean));
     const Vec3 middle =
         overFace(view.centre - std::copysign(view.otherHalf[down], side * lean[down]) * view.axes[down]) -
         Vec3(0, 0, view.half[up]);

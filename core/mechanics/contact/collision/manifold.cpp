@@ -1,5 +1,7 @@
 #include "core/mechanics/contact/collision/manifold.h"
 
+#include "core/math/parabola.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -51,7 +53,7 @@ void collidePlaneAndBox(const Pairing& pair, const Vec3& normal, const Pose& box
     if (height - glm::dot(size, half) > pair.margin) {
         return;
     }
-    const int down = size.x > size.y ? (size.x > size.z ? 0 : 2) : (size.y > size.z ? 1 : 2);
+    const int down = largestAxis(size);
     const Vec3 middle = -std::copysign(half[down], lean[down]) * box.axes[down];
     const Vec3 u = half[(down + 1) % 3] * box.axes[(down + 1) % 3];
     const Vec3 v = half[(down + 2) % 3] * box.axes[(down + 2) % 3];
@@ -94,18 +96,6 @@ void collideAt(const Pairing& pair, double time, Manifold& manifold) {
     } else {
         collide(pair, pair.a.poseAt(time), pair.b.poseAt(time), manifold);
     }
-}
-
-double timeToClose(double gap, double rate, double acceleration) {
-    const double discriminant = square(rate) - 2 * acceleration * gap;
-    if (discriminant < 0) {
-        return infinity;
-    }
-    const double root = std::sqrt(discriminant);
-    if (rate < 0) {
-        return 2 * gap / (root - rate);
-    }
-    return acceleration < 0 ? (rate + root) / -acceleration : infinity;
 }
 
 // Newton's method on the gap. Between convex shapes that do not turn it never overshoots.

@@ -52,9 +52,6 @@ void collideBoxes(const Pairing& pair, const Pose& a, const Pose& b, Manifold& m
 /// At the poses that free flight gives at a time within the slice.
 void collideAt(const Pairing& pair, double time, Manifold& manifold);
 
-/// How long a gap that changes at this rate and acceleration takes to close; infinite if it never does.
-double timeToClose(double gap, double rate, double acceleration);
-
 /// Follows the pair in free flight, from `time` at which the manifold holds, until a gap is within
 /// `tolerance` and closes faster than `slowest`. True if that happens by `until`. The time and the manifold
 /// are left where the search ended.

@@ -26,7 +26,7 @@ void Layout::cutIntoSlabs(const Stage& stage, const Island& crowd) {
         extent = {.min = glm::min(extent.min, sampled(i)), .max = glm::max(extent.max, sampled(i))};
     }
     const Vec3 size = extent.size() * Vec3(1.2, 1, 1.1); // so that a cube-shaped pile does not keep changing
-    const int axis = size.x > size.y ? (size.x > size.z ? 0 : 2) : (size.y > size.z ? 1 : 2);
+    const int axis = largestAxis(size);
     samples_.clear();
     for (std::size_t i = 0; i < crowd.bodies.size(); i += stride) {
         samples_.push_back(sampled(i)[axis]);
