@@ -22,7 +22,8 @@ std::unique_ptr<Engine> makeOdeMethod(World& world, double time);
 std::unique_ptr<Engine> makeEventsMethod(World& world, double time);
 std::unique_ptr<Engine> makeContactMethod(World& world, double time);
 
-// What keeps a method from starting on a model, naming the object; nothing if it can. `contact` always can.
+// What keeps a method from starting on a model, naming the object; nothing if it can. `contact` refuses only
+// periodic bounds.
 std::optional<std::string> odeObstacle(const Model& model);
 std::optional<std::string> eventsObstacle(const Model& model);
 

@@ -121,9 +121,7 @@ public:
             addAttached(scene_.objects[i], i);
         }
         std::ranges::sort(model_.joinedPairs);
-        if (std::ranges::any_of(scene_.objects, [](const Object& object) { return object.is("gas"); })) {
-            placeGases(model_);
-        }
+        placeGases(model_);
         return std::move(model_);
     }
 

@@ -1,6 +1,6 @@
 #include "plugins/bullet/bullet_engine.h"
 
-#include "core/mechanics/events/pairings.h"
+#include "core/mechanics/pairings.h"
 #include "plugins/bullet/contacts.h"
 #include "plugins/bullet/convert.h"
 #include "plugins/bullet/limits.h"

@@ -1,6 +1,6 @@
 #include "plugins/bullet/settings.h"
 
-#include "core/mechanics/events/pairings.h"
+#include "core/mechanics/pairings.h"
 
 #include <algorithm>
 #include <cmath>

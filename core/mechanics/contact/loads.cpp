@@ -29,7 +29,6 @@ Loads::Loads(Stage& stage, World& world)
     : stage_(stage), world_(world), gravity_(stage.model.environment.gravity),
       loads_(stage.model.bodies.size()) {
     const Model& model = stage.model;
-    gravity_.z = stage.planar ? 0 : gravity_.z;
     for (const SolidIndex body : stage.awake) {
         stage.solids[body].acceleration.linear = stage.solids[body].expected = gravity_;
     }

@@ -58,7 +58,7 @@ private:
     Vec3 gravity_;
     bool hasGravity_;
     bool isPeriodic_;
-    /// 1 along each axis that balls can move along. Planar bodies may still lie at different depths.
+    /// 1 along each axis that balls can move along.
     Vec3 freedom_;
     double dt_;
     Arena arena_;

@@ -1,6 +1,6 @@
 #include "core/mechanics/events/billiards.h"
-#include "core/mechanics/events/pairings.h"
 #include "core/mechanics/method.h"
+#include "core/mechanics/pairings.h"
 
 namespace joule {
 namespace {

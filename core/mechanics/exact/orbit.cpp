@@ -38,8 +38,8 @@ public:
         if (pair_.gravity != Vec3(0) || a.linearDrag > 0 || b.linearDrag > 0) {
             refuse("uniform gravity or drag disturbs the orbit");
         }
-        if (distance_ == 0 || (environment.planar && pair_.start.position.z != 0)) {
-            refuse("the two bodies start in one place, or in different planes");
+        if (distance_ == 0) {
+            refuse("the two bodies start in one place");
         }
         const double gravitation = environment.mutualGravity ? environment.gravitationalConstant : 0;
         strength_ =

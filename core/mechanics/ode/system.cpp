@@ -78,8 +78,7 @@ void System::derive(double time, const Change& y, Change& rate) {
     if (constraints_.any()) {
         constraints_.addReactions(time, trial_, loads_);
     }
-    Vec3 gravity = model.environment.gravity;
-    gravity.z = model.environment.planar ? 0 : gravity.z;
+    const Vec3 gravity = model.environment.gravity;
     std::fill_n(rate.data() + layout_.work(0), layout_.accounts, Vec3(0));
     for (std::size_t i = 0; i < layout_.bodies.size(); ++i) {
         const BodyIndex body = layout_.bodies[i];

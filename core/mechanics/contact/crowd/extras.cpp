@@ -9,7 +9,6 @@ namespace joule::contact::crowd {
 using Role = LinkRow::Role;
 
 void Extras::begin(Stage& stage, const Island& crowd, const Packing& packing) {
-    stage_ = &stage;
     packing_ = packing;
     links_ = crowd.links;
     linkRows_.clear();

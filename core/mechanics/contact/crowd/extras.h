@@ -16,7 +16,6 @@ public:
 private:
     void aimLinks(Pass pass, const Work& work);
 
-    Stage* stage_ = nullptr;
     Packing packing_;
     std::span<Link* const> links_;
     std::vector<LinkRows> linkRows_;

@@ -1,7 +1,7 @@
 #include "core/mechanics/contact/solver/classic.h"
 
 #include "core/mechanics/contact/solver/contact_rows.h"
-#include "core/mechanics/contact/solver/island_stepper.h"
+#include "core/mechanics/contact/solver/work.h"
 
 #include <glm/mat4x4.hpp>
 #include <glm/matrix.hpp>

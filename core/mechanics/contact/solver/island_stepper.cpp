@@ -1,6 +1,7 @@
 #include "core/mechanics/contact/solver/island_stepper.h"
 
 #include "core/mechanics/contact/solver/contact_rows.h"
+#include "core/mechanics/contact/solver/work.h"
 
 #include <algorithm>
 #include <cmath>
@@ -19,25 +20,6 @@ constexpr double largestPush = 0.2;
 bool isAlone(const Island& island) { return island.touches.empty() && island.links.empty(); }
 
 } // namespace
-
-void bookWork(const System& system, const Group& group, const Row& total, std::span<const Motion> means) {
-    const double work = total.speed(means[group.a], means[group.b]);
-    system.bodies[group.a == 0 ? group.b : group.a]->heat -= work / 2;
-    system.bodies[group.b == 0 ? group.a : group.b]->heat -= work / 2;
-}
-
-void bookLink(const System& system, const Group& group, const LinkRows& rows, std::span<const Motion> means,
-              Link& link) {
-    for (std::uint32_t i = 0; i < rows.count; ++i) {
-        const Row& row = system.rows[group.first + i];
-        const double work = row.impulse * row.speed(means[group.a], means[group.b]);
-        if (rows.items[i].role == Role::Motor) {
-            link.supplied += work;
-        } else if (rows.items[i].role != Role::Hold) {
-            system.bodies[std::max(group.a, group.b)]->heat -= work;
-        }
-    }
-}
 
 void IslandStepper::begin(Stage& stage, Island& island, double time) {
     stage_ = &stage;
@@ -96,7 +78,6 @@ void IslandStepper::addLinks(bool travelling) {
         link->addTo(system_, a, b, rows, time_ / 2, time_);
         Row* row = &system_.rows[system_.groups.back().first];
         for (const LinkRow& own : rows.all()) {
-
             row->low = std::max(row->low, -mostImpulse);
             row->high = std::min(row->high, mostImpulse);
             row->impulse = std::clamp(row->impulse, row->low, row->high);

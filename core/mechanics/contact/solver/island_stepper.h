@@ -46,10 +46,4 @@ private:
     std::vector<std::pair<Row*, double>> biases_;
 };
 
-/// Takes the work of a group's impulses from the heat of its bodies; a motor's is the link's to book.
-/// `means` are the velocities at which the impulses act.
-void bookWork(const System& system, const Group& group, const Row& total, std::span<const Motion> means);
-void bookLink(const System& system, const Group& group, const LinkRows& rows, std::span<const Motion> means,
-              Link& link);
-
 } // namespace joule::contact

@@ -1,4 +1,4 @@
-#include "core/mechanics/events/pairings.h"
+#include "core/mechanics/pairings.h"
 
 #include <fmt/format.h>
 
