@@ -128,9 +128,14 @@ Probe gasProbe(Mechanics& mechanics, ObjectIndex gas, const Quantity& quantity) 
     return sumOver(mechanics, balls, formulaFor(quantity));
 }
 
+/// Where an object is in one of the model's arrays, which are in the scene's order.
 template <class Element>
-std::size_t indexIn(const std::vector<Element>& elements, ObjectIndex object) {
-    return std::ranges::lower_bound(elements, object, {}, &Element::object) - elements.begin();
+std::optional<std::size_t> indexIn(const std::vector<Element>& elements, ObjectIndex object) {
+    const auto found = std::ranges::lower_bound(elements, object, {}, &Element::object);
+    if (found == elements.end() || found->object != object) {
+        return std::nullopt;
+    }
+    return static_cast<std::size_t>(found - elements.begin());
 }
 
 template <class Link>
@@ -150,6 +155,13 @@ Probe springProbe(Mechanics& mechanics, const Spring& spring, std::string_view n
     };
 }
 
+Probe tetherProbe(Mechanics& mechanics, std::size_t tether, std::string_view name) {
+    if (name == "length") {
+        return [&mechanics, tether] { return lengthOf(mechanics.model().tethers[tether], mechanics); };
+    }
+    return engineProbe(mechanics, Measure::TetherTension, tether);
+}
+
 Probe jointProbe(Mechanics& mechanics, std::size_t joint, std::string_view name) {
     if (name == "angle") {
         return [&mechanics, joint] { return mechanics.hingeAngle(joint); };
@@ -160,36 +172,33 @@ Probe jointProbe(Mechanics& mechanics, std::size_t joint, std::string_view name)
     return engineProbe(mechanics, name == "force" ? Measure::JointForce : Measure::MotorTorque, joint);
 }
 
+Probe targetProbe(const Target& target, std::string_view name) {
+    const auto reading = name == "hits"     ? &Target::hits
+                         : name == "inside" ? &Target::inside
+                                            : &Target::timeInside;
+    return [&target, reading] { return (target.*reading)(); };
+}
+
 Probe objectProbe(Mechanics& mechanics, ObjectIndex index, const Quantity& quantity) {
     const Model& model = mechanics.model();
-    const Object& object = model.scene->objects[index];
     if (model.firstBody[index] != noBody) {
-        return object.is("gas") ? gasProbe(mechanics, index, quantity)
-                                : bodyProbe(mechanics, model.firstBody[index], quantity);
+        return model.scene->objects[index].is("gas") ? gasProbe(mechanics, index, quantity)
+                                                     : bodyProbe(mechanics, model.firstBody[index], quantity);
     }
-    if (object.is("spring")) {
-        return springProbe(mechanics, model.springs[indexIn(model.springs, index)], quantity.name);
+    if (const auto spring = indexIn(model.springs, index)) {
+        return springProbe(mechanics, model.springs[*spring], quantity.name);
     }
-    if (object.is("rod") || object.is("rope")) {
-        const std::size_t tether = indexIn(model.tethers, index);
-        return quantity.name == "force"
-                   ? engineProbe(mechanics, Measure::TetherTension, tether)
-                   : [&mechanics, &model, tether] { return lengthOf(model.tethers[tether], mechanics); };
+    if (const auto tether = indexIn(model.tethers, index)) {
+        return tetherProbe(mechanics, *tether, quantity.name);
     }
-    if (object.is("hinge") || object.is("pivot")) {
-        return jointProbe(mechanics, indexIn(model.joints, index), quantity.name);
+    if (const auto joint = indexIn(model.joints, index)) {
+        return jointProbe(mechanics, *joint, quantity.name);
     }
-    if (object.is("force") || object.is("torque")) {
-        return [&mechanics, drive = indexIn(model.drives, index)] { return mechanics.drive(drive); };
+    if (const auto drive = indexIn(model.drives, index)) {
+        return [&mechanics, drive] { return mechanics.drive(*drive); };
     }
-    if (object.is("target")) {
-        const Target& target = *std::ranges::find(mechanics.targets(), index, &Target::object);
-        const auto reading = quantity.name == "hits"     ? &Target::hits
-                             : quantity.name == "inside" ? &Target::inside
-                                                         : &Target::timeInside;
-        return [&target, reading] { return (target.*reading)(); };
-    }
-    return {};
+    const auto target = std::ranges::find(mechanics.targets(), index, &Target::object);
+    return target == mechanics.targets().end() ? Probe() : targetProbe(*target, quantity.name);
 }
 
 Probe pressureProbe(Mechanics& mechanics) {

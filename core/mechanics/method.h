@@ -27,6 +27,10 @@ std::unique_ptr<Engine> makeContactMethod(World& world, double time);
 std::optional<std::string> odeObstacle(const Model& model);
 std::optional<std::string> eventsObstacle(const Model& model);
 
+/// Names the first link or force, as in `coil is a spring`, but for those of one type that the caller knows.
+/// It goes by category, so a new type is in the way of a method that would ignore it.
+std::optional<std::string> firstLinkOrForce(const Model& model, std::string_view knownType = {});
+
 /// Chooses among the methods, and passes the run on when one hands over.
 std::unique_ptr<Engine> makeCoreEngine(World& world);
 /// Closed forms, where the scene has one.

@@ -97,19 +97,9 @@ private:
     std::vector<std::pair<BodyIndex, BodyState>> spinning_;
 };
 
-template <class Things>
-std::optional<std::string> firstOf(const Model& model, const Things& things, const char* what) {
-    return things.empty() ? std::nullopt : std::optional(model.idOf(things.front().object) + what);
-}
-
 std::optional<std::string> forceObstacle(const Model& model) {
-    for (const auto& obstacle :
-         {firstOf(model, model.springs, " is a spring"),
-          firstOf(model, model.tethers, " ties bodies together"), firstOf(model, model.joints, " is a joint"),
-          firstOf(model, model.drives, " pushes a body"), firstOf(model, model.fluids, " is a fluid")}) {
-        if (obstacle) {
-            return obstacle;
-        }
+    if (std::optional<std::string> obstacle = firstLinkOrForce(model)) {
+        return obstacle;
     }
     if (const auto& air = model.environment.air; air && (air->density > 0 || air->viscosity > 0)) {
         return "the world has air";
@@ -143,8 +133,10 @@ std::optional<std::string> bodyObstacle(const Model& model) {
                                                  : " is wider than the periodic bounds");
         }
     }
-    return environment.periodic ? firstOf(model, model.grounds, " is a ground within periodic bounds")
-                                : std::nullopt;
+    if (environment.periodic && !model.grounds.empty()) {
+        return model.idOf(model.grounds.front().object) + " is a ground within periodic bounds";
+    }
+    return std::nullopt;
 }
 
 } // namespace

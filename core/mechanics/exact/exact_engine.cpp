@@ -14,15 +14,9 @@ namespace exact {
 namespace {
 
 void refuseWhatHasNoFormula(const Model& model) {
-    const auto refuseAny = [&](const auto& things, const char* what) {
-        if (!things.empty()) {
-            refuse(fmt::format("{} is {}", model.idOf(things.front().object), what));
-        }
-    };
-    refuseAny(model.tethers, "a rod or rope");
-    refuseAny(model.joints, "a joint");
-    refuseAny(model.drives, "an applied force or torque");
-    refuseAny(model.fluids, "a fluid");
+    if (const std::optional<std::string> obstacle = firstLinkOrForce(model, "spring")) {
+        refuse(*obstacle);
+    }
     if (model.environment.periodic) {
         refuse("the bounds are periodic");
     }
