@@ -2,14 +2,10 @@
 
 #include "core/mechanics/model.h"
 
-#include <optional>
 #include <span>
 #include <vector>
 
 namespace joule {
-
-/// The part of a straight move, as shares of it, that lies within a distance of the origin.
-std::optional<Interval> passageWithin(const Vec3& from, const Vec3& to, double distance);
 
 /// A sphere that counts the bodies that touch it, along the chord of each step.
 class Target {
@@ -37,6 +33,8 @@ private:
 
     ObjectIndex object_;
     Vec3 centre_;
+    /// Of periodic bounds; zero along an axis that does not wrap around.
+    Vec3 period_{0};
     std::vector<Watched> watched_;
     double hits_;
     double timeInside_;

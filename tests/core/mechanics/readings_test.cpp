@@ -36,6 +36,24 @@ private slots:
             QCOMPARE(afterOneStep(scene, method, "b.support_force"), 0.0);
         }
     }
+
+    void wrappingAroundIsNoPassThroughATarget() {
+        Finished run(sceneOf(
+            R"({"id": "b", "type": "ball", "radius": 0.1, "position": [1, 0, 0], "velocity": [1, 0, 0]},
+            {"id": "t", "type": "target", "radius": 0.4})",
+            R"("duration": 4, "world": {"gravity": [0, 0, 0],
+            "bounds": {"min": [-2, -2, -2], "max": [2, 2, 2], "periodic": true}})"));
+        QCOMPARE(run.read("t.hits"), 1.0);
+        CHECK_NEAR(run.read("t.time_inside"), 1, 1e-9);
+    }
+
+    void aPlanarTargetLiesInThePlane() {
+        const Scene scene =
+            sceneOf(R"({"id": "b", "type": "particle", "position": [-1, 0, 3], "velocity": [1, 0, 0]},
+            {"id": "t", "type": "target", "radius": 0.5, "position": [0, 0, 3]})",
+                    R"("duration": 2, "world": {"gravity": [0, 0, 0], "planar": true})");
+        CHECK_NEAR(endValue(scene, "t.time_inside"), 1, 1e-9);
+    }
 };
 
 QTEST_GUILESS_MAIN(ReadingsTest)
