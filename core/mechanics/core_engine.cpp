@@ -78,7 +78,8 @@ public:
             }
             const bool staysSmooth =
                 choice_.method == Method::Events && hasFewShapes(world_.model) && !odeObstacle(world_.model);
-            start({.method = staysSmooth ? Method::Ode : Method::Contact, .reason = what}, handover.time);
+            start({.method = staysSmooth ? Method::Ode : Method::Contact, .reason = what}, handover.time,
+                  handover.hingeAngles);
             if (const double rest = time + step - handover.time; rest > negligible * step) {
                 advance(handover.time, std::min(rest, step));
             }
@@ -107,11 +108,11 @@ private:
     /// Of a step: less than this is round-off in the clock.
     static constexpr double negligible = 1e-11;
 
-    void start(Choice choice, double time) {
+    void start(Choice choice, double time, std::span<const double> hingeAngles = {}) {
         choice_ = std::move(choice);
         method_ = choice_.method == Method::Ode      ? makeOdeMethod(world_, time)
                   : choice_.method == Method::Events ? makeEventsMethod(world_, time)
-                                                     : makeContactMethod(world_, time);
+                                                     : makeContactMethod(world_, time, hingeAngles);
     }
 
     World& world_;

@@ -4,7 +4,9 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 namespace joule {
 
@@ -15,12 +17,14 @@ public:
     /// The reason reads like `ball1 comes to rest on floor`.
     Handover(double when, const std::string& reason) : std::runtime_error(reason), time(when) {}
     double time;
+    /// Of each joint, unwrapped, since poses forget whole turns; empty if the method keeps none.
+    std::vector<double> hingeAngles;
 };
 
 // The core's methods. Each starts from the world's present states at `time`.
 std::unique_ptr<Engine> makeOdeMethod(World& world, double time);
 std::unique_ptr<Engine> makeEventsMethod(World& world, double time);
-std::unique_ptr<Engine> makeContactMethod(World& world, double time);
+std::unique_ptr<Engine> makeContactMethod(World& world, double time, std::span<const double> hingeAngles);
 
 // What keeps a method from starting on a model, naming the object; nothing if it can. `contact` refuses only
 // periodic bounds.

@@ -43,7 +43,7 @@ bool isLost(const Solid& solid) {
 
 class ContactMethod final : public Engine {
 public:
-    ContactMethod(World& world, double time);
+    ContactMethod(World& world, double time, std::span<const double> hingeAngles);
 
     void advance(double time, double step) override;
     std::optional<double> measure(Measure what, std::size_t index) override;
@@ -64,6 +64,7 @@ private:
     void endSlice(double time, double slice, bool isLast);
     bool commitSleep();
     ContactMethod& withForces();
+    Link& jointLink(std::size_t joint) { return stage_.links[stage_.model.tethers.size() + joint]; }
 
     struct Steppers {
         IslandStepper direct;
@@ -90,11 +91,14 @@ private:
     std::atomic<bool> diverged_ = false;
 };
 
-ContactMethod::ContactMethod(World& world, double time)
+ContactMethod::ContactMethod(World& world, double time, std::span<const double> hingeAngles)
     : world_(world), stage_(world.model, world.states), loads_(stage_, world), sleep_(stage_),
       tally_(stage_, world), impacts_(stage_, sleep_, tally_), crowd_(stage_), traces_(world.states.size()),
       startTime_(time) {
     stage_.links = makeLinks(world.model, stage_.solids, loads_.stiffSprings(), stage_.typicalSize);
+    for (std::size_t joint = 0; joint < hingeAngles.size(); ++joint) {
+        jointLink(joint).angle = hingeAngles[joint];
+    }
     std::vector<SolidIndex> bodies(world.states.size());
     std::iota(bodies.begin(), bodies.end(), 0);
     stage_.contacts.findCandidates(bodies, stage_.settings.dt);
@@ -304,7 +308,11 @@ ContactMethod& ContactMethod::withForces() {
     if (startTime_ && !preview_ && model.drives.empty() && std::ranges::none_of(model.joints, hasMotor)) {
         const std::vector<BodyState> states = world_.states;
         const Ledger ledger = world_.ledger;
-        preview_ = std::make_unique<ContactMethod>(world_, *startTime_);
+        std::vector<double> hingeAngles(model.joints.size());
+        for (std::size_t joint = 0; joint < hingeAngles.size(); ++joint) {
+            hingeAngles[joint] = jointLink(joint).angle;
+        }
+        preview_ = std::make_unique<ContactMethod>(world_, *startTime_, hingeAngles);
         preview_->advance(*startTime_, stage_.settings.dt / 1000);
         std::ranges::copy(states, world_.states.begin());
         world_.ledger = ledger;
@@ -323,9 +331,9 @@ std::optional<double> ContactMethod::measure(Measure what, std::size_t index) {
     case Measure::TetherTension:
         return withForces().stage_.links[index].tension();
     case Measure::JointForce:
-        return withForces().stage_.links[stage_.model.tethers.size() + index].jointForce();
+        return withForces().jointLink(index).jointForce();
     case Measure::MotorTorque:
-        return withForces().stage_.links[stage_.model.tethers.size() + index].motorTorque();
+        return withForces().jointLink(index).motorTorque();
     case Measure::ContactForceX:
     case Measure::ContactForceY:
     case Measure::ContactForceZ:
@@ -339,11 +347,12 @@ std::optional<double> ContactMethod::measure(Measure what, std::size_t index) {
 } // namespace
 } // namespace joule::contact
 
-std::unique_ptr<joule::Engine> joule::makeContactMethod(World& world, double time) {
+std::unique_ptr<joule::Engine> joule::makeContactMethod(World& world, double time,
+                                                        std::span<const double> hingeAngles) {
     if (world.model.environment.periodic) {
         throw InputError("world", "bounds.periodic",
                          "the contact method cannot wrap around; periodic bounds need a gas of elastic, "
                          "frictionless balls and the events method");
     }
-    return std::make_unique<contact::ContactMethod>(world, time);
+    return std::make_unique<contact::ContactMethod>(world, time, hingeAngles);
 }

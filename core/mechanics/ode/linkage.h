@@ -31,6 +31,8 @@ public:
     void build(std::span<const BodyState> states, std::vector<Row>& rows) const;
     /// Keeps count of the hinges' turns. To be called before any has made half a turn.
     void follow(std::span<const BodyState> states);
+    /// As of the last `follow`, for hinges with limits.
+    const std::vector<double>& angles() const { return angles_; }
 
 private:
     void addJoint(std::size_t index, std::span<const BodyState> states, std::vector<Row>& rows) const;

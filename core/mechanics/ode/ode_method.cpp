@@ -1,5 +1,6 @@
 #include "core/mechanics/ode/ode_method.h"
 
+#include "core/mechanics/method.h"
 #include "core/mechanics/ode/impacts.h"
 #include "core/mechanics/ode/stepper.h"
 #include "core/mechanics/ode/watchdog.h"
@@ -48,31 +49,12 @@ public:
           substep_(world.model.scene->settings.number("dt") / static_cast<double>(settings_.substeps)) {}
 
     void advance(double time, double step) override {
-        hasPresent_ = false;
-        lastStep_ = step;
-        impacts_.forget();
-        watchdog_.beginStep(step);
-        system_.constraints().aimMotors(time, step);
-        if (!std::exchange(hasBegun_, true)) {
-            begin(time);
+        try {
+            integrate(time, step);
+        } catch (Handover& handover) {
+            handover.hingeAngles = system_.constraints().linkage().angles();
+            throw;
         }
-        const auto parts = std::max<std::int64_t>(1, std::llround(std::ceil(step / substep_ - 1e-6)));
-        const double part = step / static_cast<double>(parts);
-        for (std::int64_t i = 0; i < parts && !system_.layout().bodies.empty(); ++i) {
-            const double start = static_cast<double>(i) * part;
-            for (double done = 0; done < part;) {
-                system_.begin(time + start + done);
-                const double left = part - done;
-                const Stepper::Step taken = stepper_.take(time + start + done, std::min(left, longestStep()));
-                done = taken.length == left ? part : done + taken.length;
-                watchdog_.checkProgress(time + start + done, (start + done) / step);
-                if (taken.wasCutShort) {
-                    impacts_.resolve(time + start + done, stepper_.pairs());
-                    watchdog_.countImpact(time + start + done);
-                }
-            }
-        }
-        time_ = time + step;
     }
 
     std::optional<double> measure(Measure what, std::size_t index) override {
@@ -117,6 +99,34 @@ private:
         std::vector<Vec3> accelerations{};
         std::vector<double> multipliers{};
     };
+
+    void integrate(double time, double step) {
+        hasPresent_ = false;
+        lastStep_ = step;
+        impacts_.forget();
+        watchdog_.beginStep(step);
+        system_.constraints().aimMotors(time, step);
+        if (!std::exchange(hasBegun_, true)) {
+            begin(time);
+        }
+        const auto parts = std::max<std::int64_t>(1, std::llround(std::ceil(step / substep_ - 1e-6)));
+        const double part = step / static_cast<double>(parts);
+        for (std::int64_t i = 0; i < parts && !system_.layout().bodies.empty(); ++i) {
+            const double start = static_cast<double>(i) * part;
+            for (double done = 0; done < part;) {
+                system_.begin(time + start + done);
+                const double left = part - done;
+                const Stepper::Step taken = stepper_.take(time + start + done, std::min(left, longestStep()));
+                done = taken.length == left ? part : done + taken.length;
+                watchdog_.checkProgress(time + start + done, (start + done) / step);
+                if (taken.wasCutShort) {
+                    impacts_.resolve(time + start + done, stepper_.pairs());
+                    watchdog_.countImpact(time + start + done);
+                }
+            }
+        }
+        time_ = time + step;
+    }
 
     /// Links that are not met as placed snap into place, which is work, and then jerk their bodies along.
     void begin(double time) {

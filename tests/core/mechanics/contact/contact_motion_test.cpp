@@ -142,6 +142,17 @@ private slots:
         CHECK_NEAR(run.read("energy.dissipated"), g * std::sin(0.5) / 2, 0.05);
     }
 
+    void hingeKeepsItsTurnsWhenTheRunIsHandedOver() {
+        // The box lands after 1 s, when the wheel has turned by 5 rad.
+        Finished run(
+            sceneOf(onFloor(R"({"id": "box", "type": "box", "size": [1, 1, 1], "position": [5, 5.4, 0]},
+            {"id": "wheel", "type": "ball", "radius": 0.5, "position": [0, 2, 0], "angular_velocity": [0, 0, 5]},
+            {"id": "hinge", "type": "hinge", "from": "wheel", "position": [0, 2, 0], "limits": [-2, 7]})"),
+                    R"("duration": 3)"));
+        QCOMPARE(run.report().method, "contact");
+        CHECK_NEAR(run.read("hinge.angle"), 7, 1e-6);
+    }
+
     void motorHoldsItsSpeedAndPaysForIt() {
         Scene scene = contactScene(plank, 1);
         setPath(scene, "hinge.motor_torque", 20.0);
