@@ -82,6 +82,9 @@ public:
                   handover.hingeAngles);
             if (const double rest = time + step - handover.time; rest > negligible * step) {
                 advance(handover.time, std::min(rest, step));
+            } else {
+                // It finds its first forces now, while no wire is waiting for one.
+                method_->measure(Measure::ContactSupport, 0);
             }
         }
     }

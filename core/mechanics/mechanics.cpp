@@ -81,6 +81,16 @@ Mechanics::Mechanics(const Model& model, Inputs& inputs, const Engines& engines)
     }
 }
 
+void Mechanics::settle(double time) {
+    time_ = time;
+    // An engine may read the signals to tell the first forces. If a wire were the first to ask for one, it
+    // could be made to wait for itself.
+    const auto hasMotor = [](const Joint& joint) { return joint.motorTorque > 0; };
+    if (elapsed() == 0 && (!drives_.empty() || std::ranges::any_of(model().joints, hasMotor))) {
+        measure(Measure::ContactSupport);
+    }
+}
+
 void Mechanics::advance(double time, double step) {
     time_ = time + step;
     if (engine_) {

@@ -17,7 +17,7 @@ public:
     /// Model and inputs outlive this. Throws InputError.
     Mechanics(const Model& model, Inputs& inputs, const Engines& engines);
 
-    void settle(double time) override { time_ = time; }
+    void settle(double time) override;
     void advance(double time, double step) override;
     Probe probe(const Channel& channel) override;
     void describe(Frame& frame) override;

@@ -85,7 +85,7 @@ private:
     std::vector<Motion> startAccelerations_;
     double residual_ = 0;
     ThreadChoice threads_;
-    /// Until the first step: the time, and a copy that has taken a short one.
+    /// Until the first step: the time, or once a force is asked for, a copy that has taken a short one.
     std::optional<double> startTime_;
     std::unique_ptr<ContactMethod> preview_;
     std::atomic<bool> diverged_ = false;
@@ -300,22 +300,21 @@ void ContactMethod::advance(double time, double step) {
                     slices);
 }
 
-/// Forces are known once a step has been taken. For the first instant a copy takes one, unless that would
-/// read signals, which may themselves be waiting for this reading.
+/// Forces are known once a step has been taken, so for the first instant a copy takes one. It reads the
+/// drives' signals, and a wire among them that asks for a force meanwhile gets zero.
 ContactMethod& ContactMethod::withForces() {
-    const Model& model = stage_.model;
-    const auto hasMotor = [](const Joint& joint) { return joint.motorTorque > 0; };
-    if (startTime_ && !preview_ && model.drives.empty() && std::ranges::none_of(model.joints, hasMotor)) {
+    if (const std::optional<double> time = std::exchange(startTime_, std::nullopt)) {
         const std::vector<BodyState> states = world_.states;
         const Ledger ledger = world_.ledger;
-        std::vector<double> hingeAngles(model.joints.size());
+        std::vector<double> hingeAngles(stage_.model.joints.size());
         for (std::size_t joint = 0; joint < hingeAngles.size(); ++joint) {
             hingeAngles[joint] = jointLink(joint).angle;
         }
-        preview_ = std::make_unique<ContactMethod>(world_, *startTime_, hingeAngles);
-        preview_->advance(*startTime_, stage_.settings.dt / 1000);
+        auto preview = std::make_unique<ContactMethod>(world_, *time, hingeAngles);
+        preview->advance(*time, stage_.settings.dt / 1000);
         std::ranges::copy(states, world_.states.begin());
         world_.ledger = ledger;
+        preview_ = std::move(preview);
     }
     return preview_ ? *preview_ : *this;
 }

@@ -55,6 +55,26 @@ private slots:
         QCOMPARE(run.read("world.contacts"), 24.0);
     }
 
+    void firstForcesCountDrivesAndMotors() {
+        const auto supportUnder = [](std::string_view magnitude) {
+            const auto press =
+                R"({}, {{"id": "press", "type": "force", "body": "box", "direction": [0, -1, 0],
+                "magnitude": {}}}, {{"id": "scale", "type": "sensor", "measures": {{"channel": "box.support_force"}}}})";
+            Simulation run(contactScene(fmt::format(fmt::runtime(press), onFloor(cube), magnitude), 1));
+            return run.read("box.support_force");
+        };
+        CHECK_NEAR(supportUnder("5"), g + 5, 1e-3);
+        CHECK_NEAR(supportUnder(R"({"channel": "box.position.y", "gain": 4})"), g + 2, 1e-3);
+        // A force that is fed back has no step before it to come from, and is no loop either.
+        CHECK_NEAR(supportUnder(R"({"channel": "scale.reading", "gain": 0.5, "offset": 3})"), g + 3, 1e-3);
+
+        Simulation arm(contactScene(onFloor(cube) + R"(, {"id": "arm", "type": "box", "size": [1, 0.1, 0.1],
+            "position": [0.5, 3, 0]}, {"id": "motor", "type": "hinge", "from": "arm", "position": [0, 3, 0], "motor_torque": 20})",
+                                    1));
+        CHECK_NEAR(arm.read("box.support_force"), g, 1e-3);
+        CHECK_NEAR(arm.read("motor.torque"), g / 2, 1e-3);
+    }
+
     void cornersShareALoadEvenly() {
         Finished run(contactScene(onFloor(cube), 0.5));
         const Frame frame = run.frame();
