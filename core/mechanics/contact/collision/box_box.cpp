@@ -27,6 +27,8 @@ struct View {
 struct Polygon {
     std::array<Vec3, 10> corners;
     std::size_t count = 0;
+    /// Nothing lies over the face, and the one corner is only the nearest to its plane.
+    bool isBeside = false;
 };
 
 /// Keeps the part where sign·corner[axis] ≤ limit. A corner within `slack` of that stays as it is.
@@ -98,6 +100,7 @@ Polygon patchOver(const View& view, int up, double side) {
         }
     }
     if (polygon.count == 0) { // they are apart and meet corner first, if at all
+        polygon.isBeside = true;
         polygon.corners[polygon.count++] = middle - std::copysign(1.0, u.z) * u - std::copysign(1.0, v.z) * v;
     } else if (polygon.count > Manifold::mostPoints) {
         keepFour(polygon, 1e-5);
@@ -105,8 +108,9 @@ Polygon patchOver(const View& view, int up, double side) {
     return polygon;
 }
 
-/// `toSecond` leads from the reference box's centre to that of the pair's second box.
-void touchFace(const View& view, const Mat3& axes, int up, const Vec3& toSecond, Manifold& manifold) {
+/// `toSecond` leads from the reference box's centre to that of the pair's second box. False if the
+/// other box passes beside the face.
+bool touchFace(const View& view, const Mat3& axes, int up, const Vec3& toSecond, Manifold& manifold) {
     const double side = std::copysign(1.0, view.centre[up]);
     const Polygon polygon = patchOver(view, up, side);
     manifold.normal = side * axes[up];
@@ -116,11 +120,12 @@ void touchFace(const View& view, const Mat3& axes, int up, const Vec3& toSecond,
         manifold.add(middle + p.x * axes[(up + 1) % 3] + p.y * axes[(up + 2) % 3] + p.z * manifold.normal,
                      p.z);
     }
+    return !polygon.isBeside;
 }
 
-/// The best axis across an edge of each box, if it beats the face's and differs from it by over 3°.
-Axis bestEdgeAxis(const View& view, const Axis& face, double lead) {
-    Axis best{.gap = face.gap + lead};
+/// The best axis across an edge of each box, if its gap is wider than `toBeat`.
+Axis bestEdgeAxis(const View& view, double toBeat) {
+    Axis best{.gap = toBeat};
     for (int second = 0; second < 3; ++second) {
         const Vec3& edge = view.axes[second];
         const std::array<Vec3, 3> across{Vec3(0, -edge.z, edge.y), Vec3(edge.z, 0, -edge.x),
@@ -128,7 +133,7 @@ Axis bestEdgeAxis(const View& view, const Axis& face, double lead) {
         for (int first = 0; first < 3; ++first) {
             const Vec3& axis = across[static_cast<std::size_t>(first)];
             const double norm = lengthSquared(axis);
-            if (norm < 1e-6 || square(glm::dot(axis, face.direction)) > 0.997 * norm) {
+            if (norm < 1e-6) {
                 continue;
             }
             const double along = glm::dot(axis, view.centre);
@@ -170,6 +175,8 @@ inline Vec3 faceGaps(const View& view) {
     return {gap(0), gap(1), gap(2)};
 }
 
+double middleOf(const Vec3& v) { return std::clamp(v.z, std::min(v.x, v.y), std::max(v.x, v.y)); }
+
 /// Whether the boxes only pass each other edge by edge, as a block does that slides on to the next tile.
 bool grazes(const Vec3& gaps, const Vec3& otherGaps, double tolerance) {
     const auto clear = [tolerance](const Vec3& g) {
@@ -205,21 +212,29 @@ void collideBoxes(const Pairing& pair, const Pose& a, const Pose& b, Manifold& m
     const bool ofA = face.first < 3;
     const int up = face.first % 3;
     face.direction = ofA ? Mat3(1)[up] : turn[up];
-    // Where two faces lie flat on each other, every axis across two edges is the normal or a face's axis.
+    // An axis over 3° off the face's loses a twentieth of the overlap from the side, and gains at most twice
+    // what the tilt moves a corner by. Where faces lie flat on each other, that spares trying the edges.
     const Vec3 lean = magnitudes(ofA ? fromB.axes[up] : turn[up]);
-    const bool flat = std::max({lean.x, lean.y, lean.z}) > 0.9999;
-    const Axis edge = flat ? Axis{} : bestEdgeAxis(fromA, face, 1e-3 * size);
+    const double tiltSquared = 1 - square(std::max({lean.x, lean.y, lean.z}));
+    const double sideOverlap = face.gap - std::max(middleOf(gapsA), middleOf(gapsB));
+    const bool flat = tiltSquared * square(2 * (pair.a.radius + pair.b.radius)) < square(sideOverlap / 20);
+    const Axis edge = flat ? Axis{} : bestEdgeAxis(fromA, face.gap + 1e-3 * size);
     if (edge.gap > pair.margin) {
         return;
     }
-    if (edge.direction != Vec3(0) && !(pair.planar && std::abs((a.axes * edge.direction).z) > 0.9)) {
-        touchEdges(fromA, a.axes, edge, manifold);
-    } else if (ofA) {
-        touchFace(fromA, a.axes, up, manifold.offset, manifold);
-    } else {
-        touchFace(fromB, b.axes, up, Vec3(0), manifold);
-        manifold.normal = -manifold.normal;
+    const bool edgesCross =
+        edge.direction != Vec3(0) && !(pair.planar && std::abs((a.axes * edge.direction).z) > 0.9);
+    // Within 3° of the face's axis the face is taken, whose patch has the same depth and can carry a box.
+    if (!edgesCross || square(glm::dot(edge.direction, face.direction)) > 0.997) {
+        const bool isOver = ofA ? touchFace(fromA, a.axes, up, manifold.offset, manifold)
+                                : touchFace(fromB, b.axes, up, Vec3(0), manifold);
+        manifold.normal *= ofA ? 1 : -1;
+        if (isOver || !edgesCross) {
+            return;
+        }
+        manifold.count = 0;
     }
+    touchEdges(fromA, a.axes, edge, manifold);
 }
 
 } // namespace joule::contact

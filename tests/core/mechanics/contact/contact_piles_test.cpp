@@ -133,14 +133,24 @@ private slots:
 
     void boxesTouchWhereTheirShadowsSay() {
         Draws draw{Random(1)};
-        for (int i = 0; i < 3000; ++i) {
+        for (int i = 0; i < 40'000; ++i) {
             const contact::Solid a = randomBox(draw, 1, 1);
-            const contact::Solid b = randomBox(draw, 1, 1);
+            contact::Solid b = randomBox(draw, 1, 1);
+            if (i % 4 == 0) { // all but flat on each other
+                const Quat tilt = glm::normalize(Quat(1, draw.vector(-0.01, 0.01)));
+                b.setRotation(tilt * a.rotation * glm::angleAxis(draw.between(0, pi), Vec3(0, 1, 0)));
+            }
             contact::Manifold manifold;
             contact::collide({.a = a, .b = b, .margin = infinity}, a.pose, b.pose, manifold);
             if (const double separation = separationOf(a, b);
                 std::abs(separation) < 0.05 && manifold.count > 0) {
-                CHECK_NEAR(std::min(manifold.smallestGap(), 0.0), std::min(separation, 0.0), 0.02);
+                // A face wins over an axis that leads by a thousandth of a size, and over one within θ
+                // = 3.2°. That reads a depth 1/cos θ too large, at a corner up to a millimetre past the rim.
+                const double angle = 3.2 * pi / 180;
+                const double allowed = 1e-3 * std::min(a.size, b.size) +
+                                       std::abs(separation) * (1 / std::cos(angle) - 1) +
+                                       1e-3 * std::tan(angle);
+                CHECK_NEAR(std::min(manifold.smallestGap(), 0.0), std::min(separation, 0.0), allowed);
                 QVERIFY(glm::dot(manifold.normal, b.pose.position - a.pose.position) > 0);
             }
         }
