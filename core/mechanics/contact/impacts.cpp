@@ -12,8 +12,12 @@ namespace {
 /// In sizes: a gap over which a blow is passed on.
 constexpr double touching = 1e-6;
 
+/// Moves a body on, or back, at its expected acceleration. What that has beyond gravity and the other forces
+/// is the push of its supports, whose work is booked like any contact's.
 void coast(Solid& solid, double time) {
     solid.velocity.linear += solid.expected * (time / 2);
+    solid.heat -= glm::dot(solid.expected - solid.acceleration.linear, solid.velocity.linear) * time /
+                  solid.inverseMass;
     solid.fly(time);
     solid.velocity.linear += solid.expected * (time / 2);
 }
@@ -242,11 +246,17 @@ void Impacts::beginSlice(double time) {
 void Impacts::spareLateBounces() {
     for (const Touch& touch : stage_.contacts.touching()) {
         if (touch.mayBounce && touch.contact->bouncing && budget_ > 0) {
+            const Solid& a = stage_.solids[touch.a];
+            const Solid& b = stage_.solids[touch.b];
+            const double when = std::max({a.struckAt, b.struckAt, 0.0});
+            const double slowest = stage_.contacts.slowestBounce(*touch.contact);
             Manifold& manifold = touch.contact->manifold;
             for (Point& point : manifold.points()) {
-                const double rate = manifold.openingRate(point, stage_.solids[touch.a].velocity,
-                                                         stage_.solids[touch.b].velocity);
-                point.room += touch.contact->size / 10 + time_ * std::max(-rate, 0.0);
+                const double closing = -manifold.openingRate(point, a.velocityAt(when), b.velocityAt(when));
+                // A corner that is too slow to bounce stays the solver's, or it would sink in for good.
+                if (closing > slowest) {
+                    point.room += touch.contact->size / 10 + time_ * closing;
+                }
             }
         }
     }

@@ -20,7 +20,7 @@ public:
     /// Returns the bodies whose velocity has changed. Their new paths may lead to further contacts, which
     /// another call then deals with.
     std::span<const SolidIndex> resolve();
-    /// Keeps the solver from stopping a pair whose bounce has been missed by a hair; it comes next slice.
+    /// Keeps the solver from stopping a point whose bounce has been missed by a hair; it comes next slice.
     void spareLateBounces();
     /// Bounces between two bodies in this slice.
     std::uint32_t hits() const { return hits_; }

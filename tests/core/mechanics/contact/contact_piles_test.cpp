@@ -59,13 +59,11 @@ std::string faultOf(const Scene& scene, double scale) {
     Simulation run(scene);
     const double energy = run.read("energy.mechanical");
     double lowest = energy;
-    // Bodies of centimetres fall by their own size within a step, a limit that docs/contacts.md states.
-    const double ledgerShare = scale < 1 ? 0.01 : 0.003;
     while (!run.finished()) {
         run.step();
         const double now = run.read("energy.mechanical");
         lowest = std::min(lowest, now);
-        if (!(now < lowest + 2e-3 * energy && std::abs(run.read("energy.error")) < ledgerShare * energy)) {
+        if (!(now < lowest + 2e-3 * energy && std::abs(run.read("energy.error")) < 3e-3 * energy)) {
             return fmt::format("at {} s the energy is {} of {}, after {}; the ledger is off by {}",
                                run.time(), now, energy, lowest, run.read("energy.error"));
         }
@@ -110,11 +108,12 @@ class ContactPilesTest : public QObject {
 
 private slots:
     void randomPilesGainNoEnergyAndLoseNoBody() {
-        for (std::uint64_t seed = 1; seed <= 12; ++seed) {
-            const double scale = std::array{1.0, 0.02, 30.0}[seed % 3];
-            const std::string fault =
-                faultOf(randomPile(seed, seed == 2 ? 130 : 15, scale, seed % 4 == 0), scale);
-            QVERIFY2(fault.empty(), fmt::format("seed {}: {}", seed, fault).c_str());
+        for (const double scale : {0.02, 1.0, 30.0}) {
+            for (std::uint64_t seed = 1; seed <= 12; ++seed) {
+                const int count = seed == 2 && scale == 30 ? 130 : 15;
+                const std::string fault = faultOf(randomPile(seed, count, scale, seed % 4 == 0), scale);
+                QVERIFY2(fault.empty(), fmt::format("seed {} at scale {}: {}", seed, scale, fault).c_str());
+            }
         }
     }
 
