@@ -69,7 +69,9 @@ Value schemaOf(const Property& property) {
     case Kind::Record:
         return recordOf(property.fields);
     case Kind::List:
-        return listOf(schemaOf(property.fields.front()));
+        return listOf(schemaOf(property.fields.front()))
+            .with("minItems", property.min > 0 ? property.min : Value())
+            .with("maxItems", property.max < infinity ? property.max : Value());
     case Kind::Tuple:
         return listOf(named("quantity"), property.fields.size(), property.fields.size());
     case Kind::Free:

@@ -124,8 +124,13 @@ Step stepInto(const Property& property, const Value& value, std::string_view nam
 
 /// The value with the part that the names lead to replaced.
 Value withPart(const Property& property, const Value& value, Names names, const Value& part) {
+    // Taking the last element from a list that cannot be empty returns it to its default.
+    const auto unlessEmptied = [&](const Value& list) {
+        return property.kind == Kind::List && property.min > 0 && list == Value(Value::List()) ? Value()
+                                                                                               : list;
+    };
     if (names.empty()) {
-        return part;
+        return unlessEmptied(part);
     }
     Step step = stepInto(property, value, names.front());
     const Value inner = withPart(step.property, step.part(), names.subspan(1), part);
@@ -136,7 +141,7 @@ Value withPart(const Property& property, const Value& value, Names names, const 
         if (property.kind == Kind::List) {
             std::erase(elements, Value());
         }
-        return elements;
+        return unlessEmptied(elements);
     }
     if (!inner.isNull()) {
         const bool isForm =

@@ -44,7 +44,9 @@ std::string valuesOf(const Property& property) {
         return property.choices.empty() ? "id"
                                         : fmt::format("id of a {}", fmt::join(property.choices, " / "));
     case Kind::List:
-        return "list: " + valuesOf(property.fields.front());
+        return (property.max < infinity ? fmt::format("list of {:g} to {:g}: ", property.min, property.max)
+                                        : "list: ") +
+               valuesOf(property.fields.front());
     case Kind::Tuple:
         return fmt::format("[{}]", fmt::join(namesOf(property.fields), ", "));
     case Kind::Flag:

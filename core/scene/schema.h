@@ -28,7 +28,7 @@ enum class Kind : std::uint8_t {
     Channel,   ///< the name of a channel
     Signal,    ///< a number, or a record of `signalProperties`
     Record,    ///< a map of `fields`
-    List,      ///< any number of `fields.front()`
+    List,      ///< any number of `fields.front()`, from `min` to `max`
     Tuple,     ///< a list with one value for each of `fields`, such as [time, value]
     Free       ///< any value; its reader checks it
 };

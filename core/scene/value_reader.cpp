@@ -320,6 +320,11 @@ Value ValueReader::readList(const Property& property, const Value& value, const 
         return refuse(path, fmt::format("must be [{}{}]{}", fmt::join(namesOf(property.fields), ", "),
                                         isTuple ? "" : ", …", butIs(value)));
     }
+    if (const auto size = static_cast<double>(value.list().size());
+        size < property.min || size > property.max) {
+        return refuse(
+            path, fmt::format("must hold {} to {} entries, but has {}", property.min, property.max, size));
+    }
     const std::size_t before = problems_.size();
     Value::List elements = value.list();
     for (std::size_t i = 0; i < elements.size(); ++i) {

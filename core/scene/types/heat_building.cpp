@@ -22,7 +22,7 @@ Properties construction() {
         number("u_value", dim::transmittance, "For a massless wall, air to air; 0 is adiabatic.")
             .atLeast(0)
             .insteadOf("preset"),
-        list("layers", std::move(layer), "The inside layer first.").insteadOf("u_value"),
+        list("layers", std::move(layer), "The inside layer first.").within(1, 100).insteadOf("u_value"),
         number("h_inside", dim::transmittance, "Surface coefficient, radiation included; left out, 7.7.")
             .above(0),
         number("h_outside", dim::transmittance,
@@ -42,19 +42,14 @@ Properties faces() {
 
 void checkConstruction(const Object& room, const std::string& path, const Record& built,
                        std::vector<Problem>& problems) {
-    const auto complain = [&](const std::string& property, const char* cause) {
-        problems.push_back({.object = room.id, .property = property, .cause = cause});
-    };
     const std::vector<Record> layers = built.records("layers");
-    if (built.has("layers") && (layers.empty() || layers.size() > 100)) {
-        complain(path + ".layers", "must hold 1 to 100 layers");
-    }
     for (std::size_t i = 0; i < layers.size(); ++i) {
         const Record& layer = layers[i];
         if (!layer.has("material") &&
             !(layer.has("conductivity") && layer.has("density") && layer.has("specific_heat"))) {
-            complain(fmt::format("{}.layers.{}", path, i),
-                     "needs a material, or conductivity, density and specific_heat");
+            problems.push_back({.object = room.id,
+                                .property = fmt::format("{}.layers.{}", path, i),
+                                .cause = "needs a material, or conductivity, density and specific_heat"});
         }
     }
 }

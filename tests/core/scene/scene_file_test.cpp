@@ -80,6 +80,18 @@ private slots:
         CHECK_CONTAINS(refusal([] { loadScene("/dev/zero"); }), "not a regular file");
     }
 
+    void aWallWithoutLayersIsNotTheDefaultWall() {
+        const auto room = [](const std::string& layers) {
+            return R"({"id": "r", "type": "room", "size": [4, 3, 4], "construction": {"layers": )" + layers +
+                   "}}";
+        };
+        CHECK_CONTAINS(problemsOf(room("[]").c_str()), "r.construction.layers: must hold 1 to 100 entries");
+
+        Scene scene = sceneOf(room(R"([{"thickness": 0.2, "material": "wood"}])"));
+        setPath(scene, "r.construction.layers.0", {});
+        QVERIFY(getPath(scene, "r.construction.layers").isNull());
+    }
+
     void aSetpointTakesTheDimensionOfWhatIsMeasured() {
         const auto controller = [](const char* setpoint) {
             return std::string(
