@@ -1,10 +1,10 @@
-#include "core/scene/path.h"
 #include "core/scene/table/cell.h"
 #include "core/scene/table/column_title.h"
 #include "core/scene/table/words.h"
 #include "core/scene/text.h"
 #include "core/scene/text_file.h"
 #include "core/scene/validate.h"
+#include "core/scene/value_reader.h"
 #include "plugins/table/cells.h"
 #include "plugins/table/fields.h"
 #include "plugins/table/object_table.h"
@@ -246,16 +246,16 @@ private:
             for (bool isNew = !id.empty(); !isNew; isNew = takenIds_.insert(id).second) {
                 id = type.name + std::to_string(++numbers_[&type]);
             }
-            Object object(type.name, id);
-            object.line = row.line;
             const std::map<std::string, Value> values = valuesIn(row, type);
-            for (const auto& [name, value] : values) {
-                setPath(object, name, value);
+            std::vector<Problem> problems;
+            Object object(
+                type.name, id,
+                ValueReader(id, problems)
+                    .readEntries(type.properties, {values.begin(), values.end()}, "", "a " + type.name));
+            if (!problems.empty()) {
+                throw InputError(std::move(problems));
             }
-            if (values.contains("mass") && values.contains("density") &&
-                !(object.has("mass") && object.has("density"))) {
-                throw InputError("", "density", "give mass or density, not both");
-            }
+            object.line = row.line;
             import_.scene.objects.push_back(std::move(object));
         } catch (const InputError& error) {
             const Problem& problem = error.problems().front();

@@ -71,6 +71,8 @@ private slots:
         CHECK_CONTAINS(refusalOf("type,mass\nparticle,1,5\n"), "has 3 cells");
         CHECK_CONTAINS(refusalOf("type,mass\nparticle,#REF!\n"), "mass");
         CHECK_CONTAINS(refusalOf("type,radius,mass,density\nball,1,2,3\n"), "not both");
+        CHECK_CONTAINS(refusalOf("id,type,setpoint,measure,kp,ti,ki\nc,pid,1,0,2,10,3\n"),
+                       "give ti or ki, not both");
         CHECK_CONTAINS(refusalOf("time,temperature\n0,20\n"), "no table of objects");
         CHECK_CONTAINS(refusalOf(""), "bodies.csv");
     }
