@@ -45,7 +45,7 @@ Sun::Sun(const Object& sun, const Object* outdoors, const Scene& scene, Inputs& 
     : toCompass_(glm::angleAxis(-sun.number("bearing"), Vec3(0, 1, 0))), albedo_(sun.number("albedo")) {
     const Value air = outdoors != nullptr ? outdoors->value("temperature") : Value();
     const std::shared_ptr<const Weather> weather =
-        air["file"].isText() ? loadWeather(scene.file.parent_path() / air["file"].text()) : nullptr;
+        air["file"].isText() ? loadWeather(air["file"].text(), scene) : nullptr;
     const auto given = [&](std::string_view name, double otherwise) {
         return sun.has(name) ? sun.number(name) : otherwise;
     };

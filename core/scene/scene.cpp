@@ -1,5 +1,6 @@
 #include "core/scene/scene.h"
 
+#include "core/scene/file_cache.h"
 #include "core/scene/random_factor.h"
 #include "core/scene/structure.h"
 
@@ -141,6 +142,8 @@ Object::Object(std::string_view typeName, std::string name, Value::Map values)
 bool Object::operator==(const Object& other) const {
     return type == other.type && id == other.id && given() == other.given();
 }
+
+std::shared_ptr<FileCache> makeFileCache() { return std::make_shared<FileCache>(); }
 
 const Object* Scene::find(std::string_view id) const {
     const auto found = std::ranges::find(objects, id, &Object::id);

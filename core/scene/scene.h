@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -63,12 +64,17 @@ struct Object : Record {
     bool operator==(const Object& other) const;
 };
 
+class FileCache;
+std::shared_ptr<FileCache> makeFileCache();
+
 /// A plain value: copy it, change the copy, run both.
 struct Scene {
     Record settings{sceneProperties()};
     std::vector<Object> objects{};
     /// Where it was read from. Messages name it, and a signal's `file` is relative to it.
     std::filesystem::path file{};
+    /// What its signals' files were last read as. Copies share it, so that a sweep parses each file once.
+    std::shared_ptr<FileCache> cache = makeFileCache();
 
     Record world() const { return settings.record("world"); }
     Record solver() const { return settings.record("solver"); }

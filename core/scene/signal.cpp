@@ -50,7 +50,7 @@ Series Inputs::State::tableOf(const Object& object, const std::string& path, con
     }
     Series series;
     try {
-        series = loadSeries(form, dimension, scene.file.parent_path());
+        series = loadSeries(form, dimension, scene);
     } catch (const InputError& error) {
         throw InputError(std::vector<Problem>{
             {.line = object.line, .object = object.id, .property = path, .cause = error.what()}});

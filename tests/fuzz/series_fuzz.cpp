@@ -15,7 +15,8 @@ void tryInput(std::string_view bytes) {
     if (bytes.size() % 2 == 1) {
         signal.set("column", "temperature");
     }
-    const joule::Series series = joule::loadSeries(signal, joule::dim::temperature, "/proc/self/fd");
+    const joule::Series series =
+        joule::loadSeries(signal, joule::dim::temperature, {.file = "/proc/self/fd/fuzz.joule"});
     const auto isFinite = [](double number) { return std::isfinite(number); };
     require(!series.times.empty() && series.times.size() == series.values.size());
     require(std::ranges::all_of(series.times, isFinite) && std::ranges::all_of(series.values, isFinite));

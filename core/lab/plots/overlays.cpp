@@ -11,7 +11,7 @@ namespace {
 
 /// A file's own rows, which show where something was measured.
 Series rowsOf(const Scene& scene, const Record& signal, Dimension dimension) {
-    Series series = loadSeries(signal, dimension, scene.file.parent_path());
+    Series series = loadSeries(signal, dimension, scene);
     const double gain = signal.number("gain");
     const double offset = signal.number("offset");
     std::ranges::for_each(series.values, [&](double& value) { value = gain * value + offset; });

@@ -1,8 +1,8 @@
 #include "core/scene/table/epw.h"
 
+#include "core/scene/file_cache.h"
 #include "core/scene/table/calendar.h"
 #include "core/scene/table/cell.h"
-#include "core/scene/table/file_cache.h"
 #include "core/scene/table/grid.h"
 #include "core/scene/table/words.h"
 #include "core/scene/text_file.h"
@@ -193,10 +193,10 @@ Weather parseEpw(std::string_view text, const std::string& file) {
     return EpwReader(grid, file).read();
 }
 
-std::shared_ptr<const Weather> loadWeather(const std::filesystem::path& file) {
-    static FileCache<std::optional<Weather>> cache;
+std::shared_ptr<const Weather> loadWeather(const std::string& name, const Scene& scene) {
+    const std::filesystem::path file = scene.file.parent_path() / name;
     const std::string bytes = readBytes(file);
-    const auto found = cache.get(bytes, {}, [&] {
+    const auto found = scene.cache->get(bytes, {}, [&] {
         const std::string text = decodeText(bytes);
         return isEpw(text) ? std::optional(parseEpw(text, file.string())) : std::nullopt;
     });

@@ -2,7 +2,6 @@
 
 #include "core/scene/signal.h"
 
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -41,7 +40,7 @@ struct Weather {
 bool isEpw(std::string_view text);
 /// Throws InputError with the file and the line.
 Weather parseEpw(std::string_view text, const std::string& file);
-/// The same from a file, or null if that is no EPW. A file that has not changed is parsed only once.
-std::shared_ptr<const Weather> loadWeather(const std::filesystem::path& file);
+/// The same from a file that a scene names, or null if that is no EPW.
+std::shared_ptr<const Weather> loadWeather(const std::string& name, const Scene& scene);
 
 } // namespace joule

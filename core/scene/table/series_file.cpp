@@ -1,9 +1,9 @@
 #include "core/scene/table/series_file.h"
 
+#include "core/scene/file_cache.h"
 #include "core/scene/json.h"
 #include "core/scene/table/cell.h"
 #include "core/scene/table/epw.h"
-#include "core/scene/table/file_cache.h"
 #include "core/scene/table/gaps.h"
 #include "core/scene/table/log.h"
 #include "core/scene/text_file.h"
@@ -89,18 +89,17 @@ Properties tableSignalProperties() {
     return join({own, logProperties()});
 }
 
-Series loadSeries(const Record& signal, Dimension dimension, const std::filesystem::path& folder) {
-    static FileCache<Series> cache;
+Series loadSeries(const Record& signal, Dimension dimension, const Scene& scene) {
     static const Properties properties = tableSignalProperties();
     // A gain or an offset that is drawn anew for each run must not make it read the file anew.
     Value::List options{std::string(dimension.name), signal.declares("gain") && signal.has("gain")};
     for (const Property& property : properties) {
         options.push_back(signal.value(property.name));
     }
-    const std::filesystem::path file = folder / signal.text("file");
+    const std::filesystem::path file = scene.file.parent_path() / signal.text("file");
     const std::string bytes = readBytes(file);
     try {
-        return *cache.get(bytes, writeJson(options), [&] {
+        return *scene.cache->get(bytes, writeJson(options), [&] {
             std::string text = decodeText(bytes);
             return isEpw(text) ? seriesOfWeather(parseEpw(text, file.string()), signal, dimension)
                                : seriesOfTable(std::move(text), file.string(), signal, dimension);

@@ -2,15 +2,13 @@
 
 #include "core/scene/signal.h"
 
-#include <filesystem>
-
 namespace joule {
 
 /// The properties of a signal that name a table and settle how to read it: `file`, `column` and so on.
 Properties tableSignalProperties();
 
-/// The series that such a signal names, in the dimension's bare unit. A relative `file` lies in `folder`.
-/// Throws InputError with the file, the line and the cause.
-Series loadSeries(const Record& signal, Dimension dimension, const std::filesystem::path& folder);
+/// The series that such a signal names, in the dimension's bare unit. A relative `file` lies beside the
+/// scene. Throws InputError with the file, the line and the cause.
+Series loadSeries(const Record& signal, Dimension dimension, const Scene& scene);
 
 } // namespace joule

@@ -163,7 +163,8 @@ Series load(const Sample& sample, Dimension dimension = dim::temperature) {
     const test::Folder folder;
     folder.write("log.csv", sample.text);
     const Value given = parseJson("{" + sample.options + "}").with("file", "log.csv");
-    return loadSeries(Record(signalProperties(dimension), given.map()), dimension, folder.path());
+    return loadSeries(Record(signalProperties(dimension), given.map()), dimension,
+                      Scene{.file = folder.path() / "a.joule"});
 }
 
 std::string epwOf(const std::vector<std::string>& rows) {
@@ -251,10 +252,11 @@ private slots:
 
     void anEditedFileIsReadAnew() {
         const test::Folder folder;
+        const Scene scene{.file = folder.path() / "a.joule"};
         const Record signal(signalProperties(dim::none), {{"file", "log.csv"}});
         for (const int value : {1, 2, 1}) {
             folder.write("log.csv", fmt::format("time,x\n0,{}\n", value));
-            QCOMPARE(loadSeries(signal, dim::none, folder.path()).values, Numbers({1.0 * value}));
+            QCOMPARE(loadSeries(signal, dim::none, scene).values, Numbers({1.0 * value}));
         }
     }
 
