@@ -3,10 +3,10 @@
 #include "core/lab/simulation.h"
 #include "core/lab/statistics/round_numbers.h"
 #include "core/lab/usual_channels.h"
-#include "core/scene/csv_field.h"
 #include "core/scene/limits.h"
 #include "core/scene/scene_file.h"
 #include "core/scene/signal_source.h"
+#include "core/scene/text.h"
 
 #include <fmt/format.h>
 

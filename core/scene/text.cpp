@@ -1,26 +1,34 @@
 #include "core/scene/text.h"
 
-#include "core/scene/csv_field.h"
-
 namespace joule {
 
 std::string lowerCased(std::string_view text) {
     std::string lower(text);
-    for (char& letter : lower) {
-        if (letter >= 'A' && letter <= 'Z') {
-            letter = static_cast<char>(letter - 'A' + 'a');
+    for (std::size_t i = 0; i < lower.size(); ++i) {
+        const char lead = i > 0 ? lower[i - 1] : ' ';
+        const auto byte = static_cast<unsigned char>(lower[i]);
+        if ((byte >= 'A' && byte <= 'Z') ||
+            (lead == '\xc3' && byte >= 0x80 && byte <= 0x9e && byte != 0x97) ||
+            (lead == '\xd0' && byte >= 0x90 && byte <= 0x9f)) {
+            lower[i] = static_cast<char>(byte + 0x20);
+        } else if (lead == '\xd0' && byte >= 0xa0 && byte <= 0xaf) {
+            lower[i - 1] = '\xd1';
+            lower[i] = static_cast<char>(byte - 0x20);
         }
     }
     return lower;
 }
 
 std::string_view withoutPadding(std::string_view text) {
-    constexpr std::string_view padding = " \t\r\n";
-    const std::size_t first = text.find_first_not_of(padding);
-    if (first == std::string_view::npos) {
-        return {};
+    constexpr std::string_view noBreakSpace = "\u00a0";
+    const auto isBlank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n' || c == '\0'; };
+    while (!text.empty() && (isBlank(text.front()) || text.starts_with(noBreakSpace))) {
+        text.remove_prefix(isBlank(text.front()) ? 1 : noBreakSpace.size());
     }
-    return text.substr(first, text.find_last_not_of(padding) - first + 1);
+    while (!text.empty() && (isBlank(text.back()) || text.ends_with(noBreakSpace))) {
+        text.remove_suffix(isBlank(text.back()) ? 1 : noBreakSpace.size());
+    }
+    return text;
 }
 
 std::string replaced(std::string_view text, std::string_view part, std::string_view replacement) {

@@ -6,12 +6,15 @@
 
 namespace joule {
 
-/// Of ASCII letters only, whatever the locale.
+/// Of ASCII, Latin-1 and Cyrillic letters, whatever the locale.
 std::string lowerCased(std::string_view text);
-/// Without spaces, tabs and line ends at either end.
+/// Without spaces, no-break spaces, tabs, line ends and NULs at either end.
 std::string_view withoutPadding(std::string_view text);
 std::string replaced(std::string_view text, std::string_view part, std::string_view replacement);
 std::vector<std::string_view> splitAt(std::string_view text, char separator);
+/// Text as one CSV field: quoted where needed, and behind an apostrophe where a spreadsheet would take it
+/// for a formula.
+std::string csvField(std::string_view text);
 
 /// The `name` of each element.
 template <class Named>

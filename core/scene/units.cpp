@@ -1,6 +1,5 @@
 #include "core/scene/units.h"
 
-#include "core/scene/any_quantity.h"
 #include "core/scene/error.h"
 #include "core/scene/text.h"
 #include "core/scene/unit_table.h"

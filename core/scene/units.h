@@ -43,6 +43,8 @@ inline constexpr Dimension temperatureDifference{.name = "temperature difference
 /// Whatever a sensor or controller measures, and a difference of two such values. Both read any unit.
 inline constexpr Dimension measured{.name = "measured quantity", .unit = ""};
 inline constexpr Dimension measuredDifference{.name = "difference of the measured quantity", .unit = ""};
+/// For what takes its meaning from whatever it drives, such as a controller's limits: any unit is read.
+inline constexpr Dimension any{.name = "quantity", .unit = ""};
 } // namespace dim
 
 /// The dimension of a difference of two values: only temperatures have one of their own.

@@ -2,6 +2,7 @@
 
 #include "core/scene/error.h"
 #include "core/scene/limits.h"
+#include "core/scene/text.h"
 #include "core/scene/text_file.h"
 
 #include <QXmlStreamReader>
@@ -13,15 +14,9 @@
 namespace joule::step {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-    const std::size_t first = text.find_first_not_of(" \t\r\n");
-    return first == std::string_view::npos ? ""
-                                           : text.substr(first, text.find_last_not_of(" \t\r\n") + 1 - first);
-}
-
 /// NaN if the text is no number.
 double toNumber(std::string_view text) {
-    text = trimmed(text);
+    text = withoutPadding(text);
     if (text.starts_with('+')) {
         text.remove_prefix(1);
     }
@@ -75,7 +70,8 @@ private:
             }
             Item::Field& field = items_[index].fields[xml_.name().toString().toStdString()];
             field.line = static_cast<int>(xml_.lineNumber());
-            field.text = trimmed(xml_.readElementText(QXmlStreamReader::IncludeChildElements).toStdString());
+            field.text =
+                withoutPadding(xml_.readElementText(QXmlStreamReader::IncludeChildElements).toStdString());
         }
     }
 
@@ -140,8 +136,8 @@ std::vector<Vec3> Item::vectors(std::string_view name) const {
             refuse(name, inQuotes(written) + " is no vector; Step writes them like (1.5,-2)");
         }
         all.push_back(vector);
-        rest = trimmed(rest.substr(close + 1));
-        rest = trimmed(rest.substr(rest.starts_with(',') ? 1 : 0));
+        rest = withoutPadding(rest.substr(close + 1));
+        rest = withoutPadding(rest.substr(rest.starts_with(',') ? 1 : 0));
     }
     return all;
 }
@@ -156,7 +152,7 @@ void Item::refuse(std::string_view name, const std::string& cause) const {
 
 std::vector<Item> readItems(std::string_view bytes) {
     const std::string text = decodeText(bytes);
-    const std::string_view content = trimmed(text);
+    const std::string_view content = withoutPadding(text);
     if (content.starts_with("ISO-10303")) {
         throw InputError("this is a CAD model in the STEP format, and no scene of the KDE Step simulator");
     }

@@ -1,6 +1,6 @@
-#include "core/scene/csv_field.h"
 #include "core/scene/json.h"
 #include "core/scene/structure.h"
+#include "core/scene/text.h"
 #include "plugins/table/object_table.h"
 
 #include <algorithm>

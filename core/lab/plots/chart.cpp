@@ -1,6 +1,6 @@
 #include "core/lab/plots/chart.h"
 
-#include "core/scene/csv_field.h"
+#include "core/scene/text.h"
 #include "core/scene/units.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // A study as a chart, as CSV and in words.
 #include "core/lab/study/study.h"
-#include "core/scene/csv_field.h"
+#include "core/scene/text.h"
 
 #include <fmt/format.h>
 

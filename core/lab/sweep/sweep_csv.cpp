@@ -1,6 +1,5 @@
 #include "core/lab/sweep/sweep_csv.h"
 
-#include "core/scene/csv_field.h"
 #include "core/scene/json.h"
 #include "core/scene/scene_file.h"
 #include "core/scene/text.h"

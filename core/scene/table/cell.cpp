@@ -96,12 +96,12 @@ std::optional<WrittenNumber> parseNumber(std::string_view cell) {
         }
     }
     const std::string plain = plainForms(cell);
-    std::string_view rest = trimmed(plain);
+    std::string_view rest = withoutPadding(plain);
     const double sign = takeSign(rest);
-    const std::string_view digits = trimmed(rest.substr(0, rest.find_first_not_of("0123456789.,' ")));
-    rest = trimmed(trimmed(rest).substr(digits.size()));
+    const std::string_view digits = withoutPadding(rest.substr(0, rest.find_first_not_of("0123456789.,' ")));
+    rest = withoutPadding(withoutPadding(rest).substr(digits.size()));
     const std::string_view exponent = rest.substr(0, exponentLength(rest));
-    const std::string_view unit = trimmed(rest.substr(exponent.size()));
+    const std::string_view unit = withoutPadding(rest.substr(exponent.size()));
     if (!unit.empty() && !mayBeUnit(unit)) {
         return std::nullopt;
     }
@@ -127,7 +127,7 @@ bool isMissing(std::string_view cell) {
 }
 
 std::optional<bool> parseSwitch(std::string_view cell) {
-    const std::string word = lowerCase(cell);
+    const std::string word = lowerCased(cell);
     if (isAmong(word, {"on", "true", "yes", "open", "wahr", "vrai"})) {
         return true;
     }

@@ -25,7 +25,7 @@ std::string_view temperatureUnit(std::string_view unit) {
 }
 
 std::string_view timeUnit(std::string_view unit) {
-    const std::string key = lowerCase(unit);
+    const std::string key = lowerCased(unit);
     if (isAmong(key, {"ms", "msec", "millis", "milliseconds"})) {
         return "ms";
     }
@@ -42,7 +42,7 @@ std::string_view timeUnit(std::string_view unit) {
 }
 
 std::string_view powerUnit(std::string_view unit) {
-    const std::string key = lowerCase(unit);
+    const std::string key = lowerCased(unit);
     if (isAmong(key, {"kw", "kilowatt", "kilowatts"})) {
         return "kW";
     }
@@ -64,7 +64,7 @@ std::optional<Conversion> findShareOfDegree(std::string_view unit, Dimension dim
 
 /// Without brackets, the last word of "room_f" or "sensor c" is a unit only if the rest makes that likely.
 bool isUnitBehind(const Column& column, std::string_view word, std::string_view mark) {
-    const bool isPlain = word.size() > 1 && !isAmong(lowerCase(word), {"oc", "of"});
+    const bool isPlain = word.size() > 1 && !isAmong(lowerCased(word), {"oc", "of"});
     if (!temperatureUnit(word).empty()) {
         return isPlain || column.name == "t" || namesTemperature(column);
     }
@@ -79,7 +79,7 @@ Column splitAtLastWord(std::string_view title) {
     for (const std::string_view mark : {" in ", " / ", ", ", "/", "_", " ", "-"}) {
         const std::size_t at = title.rfind(mark);
         if (at != std::string_view::npos && at > 0) {
-            Column column{.name = std::string(trimmed(title.substr(0, at)))};
+            Column column{.name = std::string(withoutPadding(title.substr(0, at)))};
             if (const std::string_view word = title.substr(at + mark.size());
                 isUnitBehind(column, word, mark)) {
                 column.unit = word;
@@ -89,7 +89,8 @@ Column splitAtLastWord(std::string_view title) {
     }
     if (const std::size_t at = title.find("°");
         at != std::string_view::npos && at > 0 && !temperatureUnit(title.substr(at)).empty()) {
-        return {.name = std::string(trimmed(title.substr(0, at))), .unit = std::string(title.substr(at))};
+        return {.name = std::string(withoutPadding(title.substr(0, at))),
+                .unit = std::string(title.substr(at))};
     }
     return {.name = std::string(title)};
 }
@@ -110,16 +111,16 @@ std::size_t openingOfLastBracket(std::string_view text) {
 
 Column parseTitle(std::string_view title) {
     const std::string plain = plainForms(title.substr(0, longestTitle));
-    const std::string_view text = trimmed(plain);
+    const std::string_view text = withoutPadding(plain);
     const std::size_t open = openingOfLastBracket(text);
     Column column;
     if (open == 0) {
         column = splitAtLastWord(text);
-    } else if (isAmong(lowerCase(text), {"g(h)", "gb(n)", "gd(h)", "ir(h)"})) {
+    } else if (isAmong(lowerCased(text), {"g(h)", "gb(n)", "gd(h)", "ir(h)"})) {
         column = {.name = std::string(text), .unit = "W/m²"}; // PVGIS: the h is for horizontal, not for hours
     } else {
-        const std::string_view name = trimmed(text.substr(0, open));
-        const std::string_view inside = trimmed(text.substr(open + 1, text.size() - open - 2));
+        const std::string_view name = withoutPadding(text.substr(0, open));
+        const std::string_view inside = withoutPadding(text.substr(open + 1, text.size() - open - 2));
         column = isUnit(inside) ? Column{.name = std::string(name)} : splitAtLastWord(name);
         column.unit = column.unit.empty() ? inside : column.unit;
     }
@@ -147,7 +148,7 @@ bool isUnit(std::string_view text) {
 std::optional<std::string> unitInCell(std::string_view cell) {
     if (cell.size() >= 2 &&
         ((cell.front() == '(' && cell.back() == ')') || (cell.front() == '[' && cell.back() == ']'))) {
-        return std::string(trimmed(cell.substr(1, cell.size() - 2)));
+        return std::string(withoutPadding(cell.substr(1, cell.size() - 2)));
     }
     if (cell == "-") {
         return "";

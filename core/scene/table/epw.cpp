@@ -177,7 +177,7 @@ Series Weather::series(std::string_view name) const {
 }
 
 bool isEpw(std::string_view text) {
-    const std::string start = lowerCase(text.substr(0, 16384));
+    const std::string start = lowerCased(text.substr(0, 16384));
     const std::size_t first = start.find_first_not_of("\"\n ");
     return first != std::string::npos && start.compare(first, signature.size(), signature) == 0 &&
            start.find("data periods") != std::string::npos;

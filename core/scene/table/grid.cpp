@@ -48,7 +48,7 @@ Grid::Grid(std::string text, const std::string& file) : text_(std::move(text)), 
     if (text_.starts_with("PK\x03\x04")) {
         throw InputError("is a workbook or an archive, not a text table; save the sheet as CSV").inFile(file);
     }
-    if (const std::string start = lowerCase(text_.substr(0, 6));
+    if (const std::string start = lowerCased(text_.substr(0, 6));
         start.starts_with("sep=") && start.ends_with('\n')) {
         separator_ = start[4];
         text_.erase(0, 5);
@@ -125,13 +125,13 @@ std::string_view Grid::takeCell(std::size_t& at, int& line, bool readsQuotes) {
     }
     std::string_view cell;
     if (readsQuotes && text_[at] == '"' && takeQuoted(at, line, cell)) {
-        return trimmed(cell);
+        return withoutPadding(cell);
     }
     const std::size_t start = at;
     while (text_[at] != separator_ && text_[at] != '\n') {
         ++at;
     }
-    return trimmed(std::string_view(text_).substr(start, at - start));
+    return withoutPadding(std::string_view(text_).substr(start, at - start));
 }
 
 /// False where the quote is not closed at the end of a cell; it is then an ordinary character.

@@ -240,7 +240,7 @@ private:
         std::vector<Column> columns;
         for (std::string_view title : grid_.cells(block.head[header])) {
             const bool isCommentedOut = columns.empty() && title.size() > 1 && title.starts_with('#');
-            columns.push_back(parseTitle(isCommentedOut ? trimmed(title.substr(1)) : title));
+            columns.push_back(parseTitle(isCommentedOut ? withoutPadding(title.substr(1)) : title));
         }
         if (header + 1 < block.head.size() && isUnitRow(block.head[header + 1])) {
             for (std::size_t c = 0; c < columns.size(); ++c) {

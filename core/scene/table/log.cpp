@@ -83,11 +83,11 @@ Table rowsOfSensor(const Table& table, const std::string& sensor) {
         }
         return table;
     }
-    const std::string wanted = lowerCase(trimmed(sensor));
+    const std::string wanted = lowerCased(withoutPadding(sensor));
     for (const std::size_t column : columns) {
         std::vector<std::size_t> rows;
         for (std::size_t row = 0; row < table.rowCount(); ++row) {
-            if (lowerCase(table.cell(row, column)) == wanted) {
+            if (lowerCased(table.cell(row, column)) == wanted) {
                 rows.push_back(row);
             }
         }

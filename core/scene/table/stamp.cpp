@@ -103,7 +103,7 @@ private:
         std::array<std::string_view, 3> parts;
         std::string_view mark;
         for (std::size_t i = 0; i < parts.size(); ++i) {
-            mark = i > 0 ? trimmed(skip(" ,./-")) : mark;
+            mark = i > 0 ? withoutPadding(skip(" ,./-")) : mark;
             parts[i] = !rest_.empty() && isDigit(rest_.front()) ? digits() : word();
             if (parts[i].empty()) {
                 return false;
@@ -230,7 +230,7 @@ std::optional<Stamp> parseStamp(std::string_view cell) {
     if (cell.size() < 4 || cell.size() > longestStamp || std::ranges::none_of(cell, isDigit)) {
         return std::nullopt;
     }
-    std::string text = lowerCase(plainForms(cell));
+    std::string text = lowerCased(plainForms(cell));
     for (const std::string_view sign : {"年", "月", "日"}) {
         if (const std::size_t at = text.find(sign); at != std::string::npos) {
             text.replace(at, sign.size(), "-");

@@ -64,7 +64,7 @@ std::optional<std::size_t> Table::findColumn(std::string_view name) const {
                                                [](const Column& column) { return column.name; },
                                                [](const Column& column) { return keyOf(column.title); },
                                                [](const Column& column) { return keyOf(column.name); }};
-    const Column wanted = parseTitle(trimmed(name));
+    const Column wanted = parseTitle(withoutPadding(name));
     for (const Form form : forms) {
         const std::string key = form(wanted);
         std::optional<std::size_t> found;
@@ -90,7 +90,7 @@ std::size_t Table::column(std::string_view nameOrNumber) const {
     if (const auto found = findColumn(nameOrNumber)) {
         return *found;
     }
-    const std::string_view digits = trimmed(nameOrNumber);
+    const std::string_view digits = withoutPadding(nameOrNumber);
     std::size_t number = 0;
     if (std::ranges::all_of(digits, isDigit)) {
         std::from_chars(digits.data(), digits.data() + digits.size(), number);

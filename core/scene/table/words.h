@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/scene/text.h"
+
 #include <algorithm>
 #include <initializer_list>
 #include <string>
@@ -17,12 +19,8 @@ inline bool isAmong(std::string_view word, std::initializer_list<std::string_vie
     return std::ranges::find(words, word) != words.end();
 }
 
-/// Without spaces, no-break spaces and NULs at either end.
-std::string_view trimmed(std::string_view text);
 /// Typographic and full-width digits, signs, brackets and spaces as their ASCII counterparts.
 std::string plainForms(std::string_view text);
-/// Covers Latin-1 and Cyrillic letters too.
-std::string lowerCase(std::string_view text);
 /// What is left of a name without its case, spaces and punctuation: "Dry_Bulb" is "drybulb".
 std::string keyOf(std::string_view name);
 

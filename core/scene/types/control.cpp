@@ -1,4 +1,3 @@
-#include "core/scene/any_quantity.h"
 #include "core/scene/types/heat_declare.h"
 
 namespace joule::declare {

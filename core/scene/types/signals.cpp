@@ -1,4 +1,3 @@
-#include "core/scene/any_quantity.h"
 #include "core/scene/table/series_file.h"
 #include "core/scene/types/declare.h"
 

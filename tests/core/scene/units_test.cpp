@@ -1,6 +1,6 @@
 #include "core/math/portable.h"
 #include "core/math/random.h"
-#include "core/scene/csv_field.h"
+#include "core/scene/text.h"
 #include "core/scene/text_file.h"
 #include "tests/support/testing.h"
 
