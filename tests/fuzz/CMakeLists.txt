@@ -32,6 +32,7 @@ endfunction()
 
 add_harness(scene)
 add_harness(series)
+add_harness(weather)
 add_harness(challenge pendulum/challenge.cpp)
 add_harness(step step/*.cpp)
 add_harness(objects table/*.cpp)

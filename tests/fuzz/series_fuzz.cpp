@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cmath>
 
-/// Both CSV and EPW, which the reader tells apart by their content.
 void tryInput(std::string_view bytes) {
     static const int file = memfd_create("table", 0);
     require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == std::ssize(bytes));
