@@ -25,6 +25,11 @@ Table::Table(std::string text, std::string file, TableOptions options)
     if (rows_.empty()) {
         refuse(grid_->rows().empty() ? "is empty" : "has no rows of data");
     }
+    // A logger that was stopped within the first cell of a row leaves a false time, and no reading.
+    if (rows_.size() > 1 && rows_.back().count + rows_.back().padding == 1 &&
+        rows_[rows_.size() - 2].count > 1) {
+        rows_.pop_back();
+    }
     checkWidths();
     columns_.resize(std::max<std::size_t>(columns_.size(), std::ranges::max(rows_, {}, &Row::count).count));
 }

@@ -20,6 +20,7 @@ struct Sample {
 /// Each holds 1.5, 2.5 and -0.5 °C, an hour apart.
 const std::vector<Sample> sameReadings{
     {"plain", "time,temperature\n0,1.5\n3600,2.5\n7200,-0.5\n"},
+    {"cut off in a time", "time,temperature\n0,1.5\n3600,2.5\n7200,-0.5\n108"},
     {"no header", "0,1.5\n3600,2.5\n7200,-0.5", ""},
     {"by number", "0,9,1.5\n3600,9,2.5\n7200,9,-0.5", R"("column": 3)"},
     {"spaces", "# time temperature\n   0    1.5\n3600    2.5\n7200   -0.5\n"},
