@@ -15,6 +15,7 @@
 #include <cerrno>
 #include <fstream>
 #include <optional>
+#include <random>
 #include <system_error>
 
 namespace joule {
@@ -96,8 +97,9 @@ int replaceFile(const fs::path& file, std::string_view bytes) {
     }
     std::error_code ignored;
     const fs::path target = exists && fs::is_symlink(file, ignored) ? fs::canonical(file) : file;
-    const fs::path draft = target.parent_path() / fmt::format(".joule-{}.tmp", gettid());
-    unlink(draft.c_str());
+    // Machines that share a folder may have the same process ids.
+    std::random_device random;
+    const fs::path draft = target.parent_path() / fmt::format(".joule-{:08x}{:08x}.tmp", random(), random());
     const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, readAndWrite);
     if (exists && descriptor >= 0) {
         fchmod(descriptor, old.st_mode);
