@@ -99,7 +99,7 @@ Exit runSweep(const Arguments& arguments, Plugins& plugins) {
         advice = fmt::format("the finished ones are in {}, and the same command resumes",
                              journal.partialFile().string());
     } else {
-        print((isShard ? shardLine(sweep, shard) : "") + csvHeader(sweep));
+        print((isShard ? shardLine(fingerprint(sweep), sweep.size(), shard) : "") + csvHeader(sweep));
         OrderedPrinter printer(shard);
         tally = runRows(sweep, runs,
                         [&](std::size_t run, std::string line) { printer.add(run, std::move(line)); });

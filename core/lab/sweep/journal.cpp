@@ -19,7 +19,8 @@ ShardFile readToResume(const std::filesystem::path& file) {
 } // namespace
 
 Journal::Journal(std::filesystem::path file, const Sweep& sweep, const Shard& shard)
-    : file_(std::move(file)), kept_{.firstLine = shardLine(sweep, shard), .header = csvHeader(sweep)} {
+    : file_(std::move(file)),
+      kept_{.firstLine = shardLine(fingerprint(sweep), sweep.size(), shard), .header = csvHeader(sweep)} {
     if (std::filesystem::is_directory(file_)) {
         throw InputError("is a folder").inFile(file_.string());
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lab/sweep/shard.h"
+#include "core/lab/sweep/sweep.h"
 
 #include <filesystem>
 #include <fstream>

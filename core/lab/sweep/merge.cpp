@@ -1,6 +1,7 @@
 #include "core/lab/sweep/merge.h"
 
 #include "core/lab/sweep/shard.h"
+#include "core/scene/error.h"
 
 #include <fmt/format.h>
 

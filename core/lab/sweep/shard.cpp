@@ -1,6 +1,6 @@
 #include "core/lab/sweep/shard.h"
 
-#include "core/lab/sweep/sweep_csv.h"
+#include "core/scene/error.h"
 #include "core/scene/text.h"
 #include "core/scene/text_file.h"
 
@@ -109,9 +109,9 @@ std::vector<std::size_t> Shard::runsOf(std::size_t sweepSize) const {
     return runs;
 }
 
-std::string shardLine(const Sweep& sweep, const Shard& shard) {
-    return fmt::format("{}{} shard {}/{} of {} runs\n", opening, fingerprint(sweep), shard.number,
-                       shard.count, sweep.size());
+std::string shardLine(std::string_view fingerprint, std::size_t sweepSize, const Shard& shard) {
+    return fmt::format("{}{} shard {}/{} of {} runs\n", opening, fingerprint, shard.number, shard.count,
+                       sweepSize);
 }
 
 ShardFile ShardFile::parse(std::string_view bytes) {

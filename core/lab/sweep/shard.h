@@ -1,7 +1,5 @@
 #pragma once
 
-#include "core/lab/sweep/sweep.h"
-
 #include <filesystem>
 #include <map>
 #include <string>
@@ -22,7 +20,7 @@ struct Shard {
 };
 
 /// The `#` line that starts a shard and identifies its sweep, with its line end.
-std::string shardLine(const Sweep& sweep, const Shard& shard);
+std::string shardLine(std::string_view fingerprint, std::size_t sweepSize, const Shard& shard);
 
 /// A shard's output, whole or in part.
 struct ShardFile {
