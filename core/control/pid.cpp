@@ -103,10 +103,8 @@ public:
             return false;
         }
         Record changed = settings_;
-        for (const Property& other : changed.declared()) {
-            if (other.rival == name || other.name == property->rival) {
-                changed.set(other.name, {});
-            }
+        for (const std::string& rival : rivalsOf(changed.declared(), *property)) {
+            changed.set(rival, {});
         }
         const Law law(changed.set(name, value));
         if (law.min > law.max) {

@@ -41,17 +41,6 @@ const Property& fieldNamed(const Properties& fields, std::string_view name) {
     return *field;
 }
 
-/// The names of what has to go when a field is set.
-std::vector<std::string> rivalsOf(const Properties& fields, const Property& field) {
-    std::vector<std::string> rivals;
-    for (const Property& other : fields) {
-        if (other.rival == field.name || field.rival == other.name) {
-            rivals.push_back(other.name);
-        }
-    }
-    return rivals;
-}
-
 Step intoComponent(const Property& property, Value::List whole, const std::vector<std::string>& names,
                    std::string_view name) {
     const auto found = std::ranges::find(names, name);

@@ -51,6 +51,16 @@ const Property* findProperty(const Properties& properties, std::string_view name
     return found == properties.end() ? nullptr : &*found;
 }
 
+std::vector<std::string> rivalsOf(const Properties& fields, const Property& field) {
+    std::vector<std::string> rivals;
+    for (const Property& other : fields) {
+        if (other.rival == field.name || field.rival == other.name) {
+            rivals.push_back(other.name);
+        }
+    }
+    return rivals;
+}
+
 const ObjectType* findObjectType(std::string_view name) {
     const auto found = std::ranges::find(objectTypes(), name, &ObjectType::name);
     return found == objectTypes().end() ? nullptr : &*found;

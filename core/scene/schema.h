@@ -68,6 +68,8 @@ struct Property {
 using Properties = std::vector<Property>;
 
 const Property* findProperty(const Properties& properties, std::string_view name);
+/// The names of what has to go when a field is set.
+std::vector<std::string> rivalsOf(const Properties& fields, const Property& field);
 
 /// Something that can be measured of an object, named without the object's id.
 struct ChannelType {

@@ -22,6 +22,8 @@ Property vector(std::string_view name, Dimension dimension, std::string_view hel
 Property rotation(std::string_view name, std::string_view help);
 Property range(std::string_view name, Dimension dimension, std::string_view help);
 Property reference(std::string_view name, Names types, std::string_view help);
+/// To any single body that can move.
+Property bodyReference(std::string_view name, std::string_view help);
 Property channel(std::string_view name, std::string_view help);
 Property signal(std::string_view name, Dimension dimension, std::string_view help);
 Property record(std::string_view name, Properties fields, std::string_view help);

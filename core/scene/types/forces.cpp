@@ -19,7 +19,7 @@ Properties direction(const Vec3& fallback) {
 
 ObjectType forceType() {
     const Properties own{
-        reference("body", {"particle", "ball", "box"}, "The body that it pushes.").required(),
+        bodyReference("body", "The body that it pushes.").required(),
         signal("magnitude", dim::force, "Negative pushes the other way.").required(),
         vector("anchor", dim::length, "Where it acts, in the body's frame.").byDefault(Vec3(0)),
     };
@@ -72,8 +72,7 @@ ObjectType targetType() {
                 {
                     number("radius", dim::length, "Radius.").above(0).required(),
                     position(),
-                    reference("body", {"particle", "ball", "box"},
-                              "The body that counts; left out, any that moves."),
+                    bodyReference("body", "The body that counts; left out, any that moves."),
                     colour("color", "How it is drawn."),
                     savedState(),
                 },

@@ -6,8 +6,8 @@ namespace {
 
 Properties ends() {
     return {
-        reference("from", {"particle", "ball", "box"}, "The body at one end.").required(),
-        reference("to", {"particle", "ball", "box"}, "The body at the other end; left out, the world."),
+        bodyReference("from", "The body at one end.").required(),
+        bodyReference("to", "The body at the other end; left out, the world."),
     };
 }
 

@@ -17,7 +17,7 @@ Properties framing() {
             .within(-pi / 2, pi / 2)
             .byDefault(pi / 9)
             .shownIn("deg"),
-        reference("follow", {"particle", "ball", "box"}, "The body that the camera keeps in the middle."),
+        bodyReference("follow", "The body that the camera keeps in the middle."),
     };
 }
 

@@ -60,10 +60,8 @@ Value withoutRivals(const Property& declared, Value whole, std::string_view path
     if (path.empty() || part == nullptr || partOf(whole, path).isNull()) {
         return whole;
     }
-    for (const Property& other : declared.fields) {
-        if (other.rival == part->name || part->rival == other.name) {
-            whole = whole.with(other.name, {});
-        }
+    for (const std::string& rival : rivalsOf(declared.fields, *part)) {
+        whole = whole.with(rival, {});
     }
     return withPart(whole, step,
                     [part, below = rest](const Value& inner) { return withoutRivals(*part, inner, below); });
