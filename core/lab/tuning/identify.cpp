@@ -221,7 +221,7 @@ PlantModel identify(const Scene& scene, const TuningRequest& request, const Engi
         plant.delay = 2 * bench.grain;
         notes.emplace_back(
             "The plant has next to no dead time, so two samples stand in for it. The gains are "
-            "high; give the sensor the lag that a real one has.");
+            "high; check that the sensor has the lag and the delay of a real one.");
     }
     return plant;
 }
