@@ -75,9 +75,14 @@ class PictureTest : public QObject {
 
 private slots:
     void aLabelNamesTheBodyThatIsSeenAndNotTheGroundUnderIt() {
-        const Moment start(test::example("slope-with-friction"), 0);
+        Scene inLine = test::example("slope-with-friction");
+        for (const char* block : {"rough", "smooth"}) {
+            inLine.find(block)->set("position",
+                                    Vec3(0.075, 0.129903810568, inLine.find(block)->vector("position").z));
+        }
+        const Moment start(inLine, 0);
         QVERIFY(start.shows("ball") && !start.shows("rough") && !start.shows("smooth"));
-        const Moment end(test::example("slope-with-friction"), 2);
+        const Moment end(inLine, 2);
         QVERIFY(end.shows("rough") && end.shows("smooth") && end.shows("ball") && end.shows("slope"));
     }
 
