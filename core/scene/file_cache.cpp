@@ -4,7 +4,8 @@
 
 namespace joule {
 
-std::shared_ptr<const void> FileCache::find(const std::string& bytes, const std::string& key, const std::function<std::shared_ptr<const void>()>& parse) {
+std::shared_ptr<const void> FileCache::find(const std::string& bytes, const std::string& key,
+                                            const std::function<std::shared_ptr<const void>()>& parse) {
     constexpr std::size_t mostEntries = 16;
     constexpr std::size_t largestFile = std::size_t{16} << 20U;
     // Comparing and parsing take long, and are done without the lock.
