@@ -1,5 +1,6 @@
 #include "editor/panels/prompts.h"
 
+#include <QCoreApplication>
 #include <QFileDialog>
 #include <QRegularExpression>
 
