@@ -18,6 +18,12 @@ target_precompile_headers(joule_test_support REUSE_FROM joule_test_headers)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/formats ${CMAKE_CURRENT_BINARY_DIR}/formats SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs ${CMAKE_CURRENT_BINARY_DIR}/docs SYMBOLIC)
 
+# Seconds until a test counts as hung. Sanitizers make some ten times as slow.
+set(patience 900)
+if(JOULE_SANITIZE)
+    set(patience 3600)
+endif()
+
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 foreach(test IN LISTS tests)
     cmake_path(GET test STEM name)
@@ -46,8 +52,8 @@ foreach(test IN LISTS tests)
     add_test(NAME ${name} COMMAND ${name})
     # A test never touches the user's own settings, scores or plugins.
     set(home ${CMAKE_CURRENT_BINARY_DIR}/home/${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
-        "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=900000;XDG_CONFIG_HOME=${home}/config;XDG_DATA_HOME=${home}/data;XDG_CACHE_HOME=${home}/cache;RC_PARAMS=seed=1")
+    set_tests_properties(${name} PROPERTIES TIMEOUT ${patience} ENVIRONMENT
+        "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=${patience}000;XDG_CONFIG_HOME=${home}/config;XDG_DATA_HOME=${home}/data;XDG_CACHE_HOME=${home}/cache;RC_PARAMS=seed=1")
 endforeach()
 
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
