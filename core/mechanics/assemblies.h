@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/mechanics/forces/spring_net.h"
 #include "core/mechanics/world.h"
 
 #include <memory>
@@ -72,6 +73,8 @@ struct Assembly {
     Selection members{};
     /// What gives the forces on them in the contact method; null until that needs it.
     std::unique_ptr<Excerpt> forces{};
+    /// Its springs, if it has any and they turn nothing. The excerpt is then not asked for them.
+    std::unique_ptr<SpringNet> net{};
     /// Whether anything but gravity and contacts acts on them.
     bool hasForces = false;
     bool hasPairForces = false;

@@ -26,6 +26,8 @@ inline constexpr double largestEnergyShare = 4e-4;
 /// sum.
 inline constexpr double energyBudget = 1.5e-3;
 inline constexpr double mostThrift = 30;
+/// The slices that springs cut a step into share one such bound, up to so many.
+inline constexpr double mostShares = 20;
 /// Of `dt`: below this the bound on energy fades. A singular pose has errors that no shorter slice mends.
 inline constexpr double shortestForEnergy = 4e-3;
 /// The most overlap that a slice may cause, in sizes: so many τ, and this at most.

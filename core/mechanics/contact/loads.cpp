@@ -1,10 +1,16 @@
 #include "core/mechanics/contact/loads.h"
 
+#include "core/mechanics/contact/constants.h"
+
 #include <algorithm>
+#include <cmath>
 
 namespace joule::contact {
 
-void evaluateLoads(Stage& stage, Assembly& assembly, double time, double ahead,
+namespace {
+
+/// All that is not in the assembly's net.
+void evaluateTerms(Stage& stage, Assembly& assembly, double time, Power& power, double ahead,
                    std::span<const Twist> kicks) {
     const Selection& members = assembly.forces->selection();
     World& world = assembly.forces->world;
@@ -19,14 +25,61 @@ void evaluateLoads(Stage& stage, Assembly& assembly, double time, double ahead,
     for (std::size_t i = 0; i < members.links.size(); ++i) {
         world.linkStates[i] = stage.links[members.links[i]].state;
     }
-    world.forces.evaluate(time, world.states, assembly.loads);
-    for (std::size_t i = 0; i < members.bodies.size(); ++i) {
-        if (Solid& solid = stage.solids[members.bodies[i]]; solid.moves) {
-            const Load& load = assembly.loads[i];
-            solid.setLoad({load.force + solid.mass * stage.model.environment.gravity, load.torque});
+    world.forces.evaluate(time, world.states, assembly.loads, !assembly.net);
+    for (const Load& load : assembly.loads) {
+        power.supplied += load.supplied;
+        power.dissipated += load.dissipated;
+    }
+}
+
+/// With the margins of constants.h. The limit of this method is (h·ω/2)² + h·γ = 1.
+double stableSlice(const FastestMode& mode) {
+    const double half = mode.dampingRate / largestDamping / 2;
+    return 1 / (half + std::sqrt(square(half) + mode.squaredFrequency / square(largestSpringPhase)));
+}
+
+} // namespace
+
+void evaluateLoads(Stage& stage, Assembly& assembly, double time, Power& power, double ahead,
+                   std::span<const Twist> kicks) {
+    const std::span<const BodyIndex> bodies = assembly.forces->selection().bodies;
+    const World& world = assembly.forces->world;
+    SpringNet* const net = assembly.net.get();
+    const bool hasTerms = net == nullptr || world.forces.anyButSprings();
+    if (hasTerms) {
+        evaluateTerms(stage, assembly, time, power, ahead, kicks);
+    }
+    // The forces at either end of the flight act on half of its way each.
+    double wholePower = 0;
+    double damperPower = 0;
+    for (BodyIndex i = 0; net != nullptr && i < bodies.size(); ++i) {
+        const Solid& solid = stage.solids[bodies[i]];
+        wholePower += glm::dot(net->force(i), solid.state.velocity);
+        damperPower += glm::dot(net->damperForce(i), solid.state.velocity);
+        net->place(i, solid.state.position, solid.state.velocity + solid.expected * ahead);
+    }
+    if (net != nullptr) {
+        const double before = net->potential();
+        net->evaluate(world.states);
+        power.springError += net->potential() - before;
+    }
+    const Vec3 gravity = stage.model.environment.gravity;
+    const Vec3 freedom(1, 1, stage.planar ? 0 : 1);
+    for (BodyIndex i = 0; i < bodies.size(); ++i) {
+        if (Solid& solid = stage.solids[bodies[i]]; solid.moves) {
+            Twist load = hasTerms ? Twist{assembly.loads[i].force, assembly.loads[i].torque} : Twist{};
+            load.linear += solid.mass * gravity;
+            if (net != nullptr) {
+                load.linear += net->force(i) * freedom;
+                wholePower += glm::dot(net->force(i), solid.state.velocity);
+                damperPower += glm::dot(net->damperForce(i), solid.state.velocity);
+            }
+            solid.setLoad(load);
             solid.expected = solid.held ? solid.expected : solid.acceleration.linear;
         }
     }
+    power.damperWork -= damperPower * ahead;
+    power.springError += (wholePower - damperPower) * ahead;
 }
 
 void Loads::begin() {
@@ -35,33 +88,39 @@ void Loads::begin() {
                          [](const Assembly* assembly) { return assembly->forces != nullptr; });
 }
 
-Loads::Power Loads::evaluate(double time, double ahead, std::span<const Twist> kicks) {
+Power Loads::evaluate(double time, double ahead, std::span<const Twist> kicks) {
     Power power;
     for (Assembly* assembly : assemblies_) {
-        evaluateLoads(*work_.stage, *assembly, time, ahead, kicks);
-        for (const Load& load : assembly->loads) {
-            power.supplied += load.supplied;
-            power.dissipated += load.dissipated;
-        }
+        evaluateLoads(*work_.stage, *assembly, time, power, ahead, kicks);
     }
     return power;
 }
 
 void Loads::shareHeat(double time) const {
     for (const Assembly* assembly : assemblies_) {
-        for (std::size_t i = 0; i < assembly->loads.size(); ++i) {
+        for (BodyIndex i = 0; i < assembly->loads.size(); ++i) {
             if (const BodyIndex body = assembly->members.bodies[i]; work_.solid(body).moves) {
                 work_.stage->histories[body].heat += assembly->loads[i].dissipated * time;
+                work_.stage->histories[body].work += assembly->net ? assembly->net->dissipated(i) * time : 0;
             }
         }
     }
 }
 
+void Loads::boundSprings() {
+    springSlice_ = infinity;
+    for (const Assembly* assembly : assemblies_) {
+        const double slice = assembly->longestSlice;
+        const bool binds = assembly->net && slice < work_.dt() / work_.stage->settings.substeps;
+        springSlice_ = std::min(springSlice_, binds ? assembly->net->longestStep(slice, stableSlice) : slice);
+    }
+}
+
 double Loads::longestSlice() const {
-    double longest = infinity;
+    double longest = springSlice_;
     for (const Assembly* assembly : assemblies_) {
         const World& world = assembly->forces->world;
-        longest = std::min({longest, assembly->longestSlice, world.forces.timeToEdge(world.states)});
+        longest = std::min(longest, world.forces.timeToEdge(world.states));
     }
     return longest;
 }

@@ -45,7 +45,7 @@ public:
     /// Books the rest.
     void book();
     /// The power of the forces at its end.
-    Loads::Power power() const { return power_; }
+    Power power() const { return power_; }
 
     /// If all bodies are still and their forces still balance, moves them on for the time and returns true.
     bool rest(double length, double step);
@@ -92,7 +92,7 @@ private:
     /// The contacts of the second kick, with their impulses.
     std::vector<Contact*> closed_;
     std::vector<Traction> impulses_;
-    Loads::Power power_;
+    Power power_;
     Work contactWork_;
     bool rings_ = false;
     double linkWork_ = 0;

@@ -159,13 +159,12 @@ void Slice::measureBodies(Result& result) {
         solid.setVelocity(end);
         const double energy = solid.kineticEnergy(solid.state);
         sum.gained += energy;
-        sum.inPlay +=
-            std::max(history.peakEnergy, energy) + solid.mass * work_.pull * work_.scaleOf(solid.size);
+        sum.inPlay += std::max(history.peakEnergy, energy);
     });
     result.motionError =
         std::sqrt(sums.error / static_cast<double>(work_.size())) / work_.tolerances.relative;
-    result.gained = sums.gained + impacts_.error();
-    result.inPlay = sums.inPlay + 1e-300;
+    result.gained = sums.gained + impacts_.error() + power_.springError;
+    result.inPlay = sums.inPlay + work_.lift + 1e-300;
     result.drift = sums.drift;
     rings_ = contactWork_.hardestBlow > 0.1 * work_.pull * work_.dt() || impacts_.any() ||
              time_ - sums.lastBlow < ringingSteps * work_.dt();

@@ -230,6 +230,11 @@ void Stage::prepareForces(Assembly& assembly) {
         std::erase_if(members.springs, [this](std::uint32_t spring) { return linkOfSpring[spring] != none; });
         assembly.loads.resize(members.bodies.size());
         assembly.forces = std::make_unique<Excerpt>(world, std::move(members));
+        const Model& own = assembly.forces->world.model;
+        if (settings.scheme == Scheme::Auto && !own.springs.empty() &&
+            std::ranges::all_of(own.springs, [&](const Spring& s) { return SpringNet::holds(own, s); })) {
+            assembly.net = std::make_unique<SpringNet>(own);
+        }
     }
     if (assembly.forces) {
         assembly.forces->followPull(pull);

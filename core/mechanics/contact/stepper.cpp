@@ -14,6 +14,7 @@ void Stepper::begin(Stage& stage, Island& island, double time) {
     loads_.begin();
     // Just inside the step, so that a signal which jumps at its start counts on its own side.
     power_ = loads_.evaluate(time + 1e-9 * stage.settings.dt);
+    loads_.boundSprings();
     next_ = stage.settings.dt / stage.settings.substeps;
     for (std::size_t i = 0; i < work_.size(); ++i) {
         next_ = std::min(next_, work_.history(i).slice);
@@ -51,19 +52,20 @@ double Stepper::resolveImpacts(double time, double planned) {
     return length;
 }
 
-void Stepper::restore(double slice) {
+void Stepper::restore(double time, double slice) {
     if (impacts_.any()) {
         std::swap(beforeImpacts_, work_.start);
     }
-    forEachIndex(work_.size(), [this](std::size_t i) {
-        Solid& solid = work_.body(i);
-        solid.setState(work_.start.bodies[i].state);
-        solid.setLoad(work_.start.bodies[i].load);
-    });
+    forEachIndex(work_.size(),
+                 [this](std::size_t i) { work_.body(i).setState(work_.start.bodies[i].state); });
     for (std::size_t i = 0; i < work_.links.size(); ++i) {
         work_.links[i]->state = work_.start.links[i];
     }
     work_.fillLinks();
+    if (loads_.any()) {
+        power_ = loads_.evaluate(time + 1e-9 * slice);
+        work_.saveStart();
+    }
     touches_.find(slice);
 }
 
@@ -100,7 +102,9 @@ double Stepper::longestSlice() {
 /// The largest of the errors over their tolerances.
 double Stepper::errorOf(const Slice::Result& result, double length) const {
     const double thrift = std::min(1 + square(result.drift / result.inPlay / energyBudget), mostThrift);
-    const double weight = thrift * square(std::min(length / (shortestForEnergy * work_.dt()), 1.0));
+    // The errors of springs do not cancel, so the slices that they ask for share a step's allowance.
+    const double shares = std::clamp(work_.dt() / loads_.springSlice(), 1.0, mostShares);
+    const double weight = thrift * shares * square(std::min(length / (shortestForEnergy * work_.dt()), 1.0));
     const double energy = (std::abs(result.gained - result.explained) + result.doubtful) * weight /
                           (work_.tolerances.energy * result.inPlay);
     // Undoing an overlap lifts bodies, which is an error in energy too.
@@ -156,7 +160,7 @@ double Stepper::takeSlice(double time, double left, double step) {
         }
         lastError = error;
         work_.goal.effort *= canTryHarder ? 3 : 1;
-        restore(next_);
+        restore(time, next_);
     }
 }
 
@@ -216,10 +220,10 @@ void Stepper::advance(Stage& stage, Island& island, double time, double span, do
         stage.world.checkInterrupt();
         const double length = takeSlice(time + (span - left), left, step);
         left -= length;
-        const Loads::Power end =
-            isClassic ? loads_.evaluate(time + (span - left) - 1e-9 * length) : slice_.power();
+        const Power end = isClassic ? loads_.evaluate(time + (span - left) - 1e-9 * length) : slice_.power();
         island.outcome.supplied += (power_.supplied + end.supplied) * length / 2;
         island.outcome.dissipated += (power_.dissipated + end.dissipated) * length / 2;
+        island.outcome.work += end.damperWork;
         power_ = end;
         if (!stage.model.heatZones.empty()) {
             loads_.shareHeat(length);
@@ -256,7 +260,7 @@ void Stepper::findForces(Stage& stage, Island& island, double time) {
     work_.goal.aim *= share;
     slice_.take(time, length, next_, true);
     slice_.keepForces(1, length);
-    restore(next_);
+    restore(time, next_);
     for (std::size_t i = 0; i < work_.size(); ++i) {
         work_.body(i).expected = work_.history(i).acceleration;
         work_.history(i).hasForces = true;

@@ -21,7 +21,7 @@ private:
     void begin(Stage& stage, Island& island, double time);
     void snapLinks(double time);
     double resolveImpacts(double time, double planned);
-    void restore(double slice);
+    void restore(double time, double slice);
     double longestSlice();
     double errorOf(const Slice::Result& result, double length) const;
     double takeSlice(double time, double left, double step);
@@ -35,7 +35,7 @@ private:
     Classic classic_{work_};
     /// The length that error control asks for.
     double next_ = 0;
-    Loads::Power power_;
+    Power power_;
     Snapshot beforeImpacts_;
 };
 

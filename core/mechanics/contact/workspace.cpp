@@ -90,6 +90,11 @@ void Workspace::takeStock() {
     const double resting = restingResidual * smallest / dt();
     noise = resting;
     speed = std::max({std::sqrt(peak), std::min(pull * dt(), std::sqrt(pull * smallest)), resting});
+    lift = 0;
+    for (std::size_t i = 0; i < size(); ++i) {
+        const Solid& own = body(i);
+        lift += own.mass * std::sqrt(own.squaredSpeedOf(own.acceleration)) * scaleOf(own.size);
+    }
     const double usual = std::sqrt(sum / static_cast<double>(size()));
     // What hardly moves is solved ever better, since a structure whose contacts yield can buckle.
     const double moving = tolerances.residual * square(usual) / (usual + creeping * pull * dt() + resting);

@@ -115,6 +115,8 @@ public:
     double speed = 0;
     double pull = 0;
     double mass = 0;
+    /// The work of moving each body by its scale against its forces, J.
+    double lift = 0;
     /// A speed that may be no more than the solver's error.
     double noise = 0;
     Goal goal;

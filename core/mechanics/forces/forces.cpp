@@ -47,6 +47,8 @@ void Forces::add(std::unique_ptr<ForceTerm> term) { state_->keep(std::move(term)
 
 bool Forces::any() const { return state_->pull || !state_->terms.empty(); }
 
+bool Forces::anyButSprings() const { return state_->terms.size() > (state_->springs != nullptr ? 1 : 0); }
+
 void Forces::evaluate(double time, std::span<const BodyState> states, std::span<Load> loads,
                       bool withSprings) {
     std::ranges::fill(loads, Load{});

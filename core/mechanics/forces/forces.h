@@ -77,6 +77,7 @@ public:
 
     /// False when `evaluate` would give only zeros, so that an engine can skip it.
     bool any() const;
+    bool anyButSprings() const;
     /// Overwrites one load a body. In a planar world the loads lie in the plane. An engine that treats
     /// springs in a way of its own leaves them out.
     void evaluate(double time, std::span<const BodyState> states, std::span<Load> loads,

@@ -95,7 +95,8 @@ void Sleep::watchForces(double time) {
         if (!assembly.forces || std::ranges::none_of(assembly.members.bodies, sleeps)) {
             continue;
         }
-        evaluateLoads(stage_, assembly, time);
+        Power power;
+        evaluateLoads(stage_, assembly, time, power);
         for (const BodyIndex body : assembly.members.bodies) {
             const Solid& solid = stage_.solids[body];
             const Twist change = solid.load - rests_[body].load;

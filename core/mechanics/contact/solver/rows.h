@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/mechanics/contact/solver/wide.h"
+#include "core/mechanics/wide.h"
 
 #include <algorithm>
 #include <array>

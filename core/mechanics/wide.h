@@ -8,7 +8,7 @@
 // No vector is passed between code for different instruction sets: `onWidest` inlines all that it calls.
 #pragma GCC diagnostic ignored "-Wpsabi"
 
-namespace joule::contact {
+namespace joule {
 
 inline constexpr std::size_t lanes = 4;
 
@@ -39,6 +39,7 @@ inline void put(Wide& to, const Vec3& v) {
     to[1] = v.y;
     to[2] = v.z;
 }
+inline Wide widen(const Vec3& v) { return Wide{v.x, v.y, v.z, 0}; }
 inline Vec3 narrow(const Wide& v) { return {v[0], v[1], v[2]}; }
 inline Wide larger(const Wide& a, const Wide& b) { return a > b ? a : b; }
 inline Wide magnitude(const Wide& a) { return larger(a, -a); }
@@ -46,6 +47,13 @@ inline Wide root(const Wide& a) {
     return Wide{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])};
 }
 inline double sumOf(const Wide& a) { return (a[0] + a[1]) + (a[2] + a[3]); }
+/// `sumOf` each of four.
+inline Wide sumsOf(const Wide& a, const Wide& b, const Wide& c, const Wide& d) {
+    const Wide first = __builtin_shufflevector(a, b, 0, 4, 2, 6) + __builtin_shufflevector(a, b, 1, 5, 3, 7);
+    const Wide second = __builtin_shufflevector(c, d, 0, 4, 2, 6) + __builtin_shufflevector(c, d, 1, 5, 3, 7);
+    return __builtin_shufflevector(first, second, 0, 1, 4, 5) +
+           __builtin_shufflevector(first, second, 2, 3, 6, 7);
+}
 
 /// A twist, with a zero after each half.
 struct alignas(32) Six {
@@ -67,4 +75,4 @@ struct alignas(32) Six {
     double dot(const Six& other) const { return sumOf(products(other)); }
 };
 
-} // namespace joule::contact
+} // namespace joule

@@ -1,0 +1,147 @@
+#include "core/mechanics/forces/spring_net.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace joule {
+namespace {
+
+/// Of a symmetric matrix, by the trigonometric solution of its characteristic cubic.
+double largestEigenvalue(const Mat3& matrix) {
+    const double mean = (matrix[0][0] + matrix[1][1] + matrix[2][2]) / 3;
+    const Mat3 rest = matrix - Mat3(mean);
+    const double spread =
+        std::sqrt((lengthSquared(rest[0]) + lengthSquared(rest[1]) + lengthSquared(rest[2])) / 6);
+    if (!(spread > 1e-9 * mean)) {
+        return mean;
+    }
+    const double cosine = std::clamp(glm::determinant(rest * (1 / spread)) / 2, -1.0, 1.0);
+    return mean + 2 * spread * std::cos(std::acos(cosine) / 3);
+}
+
+} // namespace
+
+bool SpringNet::holds(const Model& model, const Spring& spring) {
+    const bool fromMoves = canMove(model, spring.from.body);
+    const bool toMoves = canMove(model, spring.to.body);
+    return (fromMoves || toMoves) && (!fromMoves || spring.from.point == Vec3(0)) &&
+           (!toMoves || spring.to.point == Vec3(0));
+}
+
+SpringNet::SpringNet(const Model& model) : model_(model) {
+    const auto idle = static_cast<std::uint32_t>(model.bodies.size());
+    const auto nodeOf = [&](const Anchor& end, const Anchor& other) {
+        if (canMove(model, end.body)) {
+            return end.body;
+        }
+        mounts_.push_back({end, other.body});
+        return idle + static_cast<std::uint32_t>(mounts_.size());
+    };
+    for (std::size_t count = 0; const Spring& spring : model.springs) {
+        if (!holds(model, spring)) {
+            continue;
+        }
+        const std::size_t lane = count++ % lanes;
+        if (lane == 0) {
+            quads_.push_back({.from = {idle, idle, idle, idle}, .to = {idle, idle, idle, idle}});
+        }
+        Quad& quad = quads_.back();
+        quad.stiffness[lane] = spring.stiffness;
+        quad.restLength[lane] = spring.restLength;
+        quad.damping[lane] = spring.damping;
+        quad.from[lane] = nodeOf(spring.from, spring.to);
+        quad.to[lane] = nodeOf(spring.to, spring.from);
+    }
+    nodes_.resize(idle + 1 + mounts_.size());
+}
+
+inline void SpringNet::addForces(const Quad& quad, Wide& potential) {
+    Node* const nodes = nodes_.data();
+    std::array<Wide, lanes> offsets;
+    std::array<Wide, lanes> stretching;
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < lanes; ++i) {
+        offsets[i] = nodes[quad.to[i]].position - nodes[quad.from[i]].position;
+        stretching[i] = (nodes[quad.to[i]].velocity - nodes[quad.from[i]].velocity) * offsets[i];
+    }
+    const Wide length = root(sumsOf(offsets[0] * offsets[0], offsets[1] * offsets[1], offsets[2] * offsets[2],
+                                    offsets[3] * offsets[3]));
+    const Wide inverse = length > 0 ? 1 / length : Wide{};
+    const Wide rate = sumsOf(stretching[0], stretching[1], stretching[2], stretching[3]) * inverse;
+    const Wide damper = quad.damping * rate * inverse;
+    const Wide elastic = quad.stiffness * (length - quad.restLength);
+    const Wide tension = elastic * inverse + damper;
+    potential += elastic * (length - quad.restLength);
+    const Wide heat = quad.damping * rate * rate * 0.5;
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < lanes; ++i) {
+        Node& from = nodes[quad.from[i]];
+        Node& to = nodes[quad.to[i]];
+        const Wide own = Wide{0, 0, 0, 1} * heat[i];
+        from.force += offsets[i] * tension[i];
+        from.damper += own + offsets[i] * damper[i];
+        to.force -= offsets[i] * tension[i];
+        to.damper += own - offsets[i] * damper[i];
+    }
+}
+
+void SpringNet::evaluate(std::span<const BodyState> states) {
+    const auto first = static_cast<BodyIndex>(nodes_.size() - mounts_.size());
+    for (BodyIndex i = 0; i < mounts_.size(); ++i) {
+        const Attachment end(mounts_[i].anchor, states);
+        place(first + i, end.position, end.velocity);
+    }
+    potential_ = onWidest([this] {
+        Wide twice{};
+        std::ranges::for_each(quads_, [&](const Quad& quad) { addForces(quad, twice); });
+        return sumOf(twice) / 2;
+    });
+    for (BodyIndex i = 0; i < mounts_.size(); ++i) {
+        nodes_[mounts_[i].other].damper[3] += dissipated(first + i);
+    }
+}
+
+// By Gershgorin's theorem for blocks, no mode is faster than the largest eigenvalues of the matrices at a
+// spring's two ends allow. That is half the sum of the springs in a cloth, and a third in a jelly.
+double SpringNet::longestStep(double step, double (*stableStep)(const FastestMode&)) {
+    sums_.assign(nodes_.size(), Sums{});
+    for (const Quad& quad : quads_) {
+        for (std::size_t i = 0; i < lanes; ++i) {
+            const Vec3 offset = narrow(nodes_[quad.to[i]].position - nodes_[quad.from[i]].position);
+            const double inverse = 1 / (glm::length(offset) + 1e-100);
+            const double stiff = quad.stiffness[i] * square(step / 2);
+            const double along = stiff + quad.damping[i] * step;
+            // A tension T resists motion across the spring like a stiffness of T/length.
+            const double across =
+                inverse < 1e50 ? stiff * std::max(1 - quad.restLength[i] * inverse, 0.0) : along;
+            const Mat3 matrix =
+                Mat3(across) + glm::outerProduct(offset, offset * ((along - across) * square(inverse)));
+            for (Sums* sums : {&sums_[quad.from[i]], &sums_[quad.to[i]]}) {
+                sums->stiffness += quad.stiffness[i];
+                sums->damping += quad.damping[i];
+                sums->matrix += matrix;
+            }
+        }
+    }
+    for (std::size_t node = 0; node < sums_.size(); ++node) {
+        Sums& sums = sums_[node];
+        const double inLine = sums.stiffness * square(step / 2) + sums.damping * step;
+        const double share = node < model_.bodies.size() && inLine > 0
+                                 ? model_.bodies[node].inverseMass * largestEigenvalue(sums.matrix) / inLine
+                                 : 0;
+        sums.stiffness *= share;
+        sums.damping *= share;
+    }
+    double longest = infinity;
+    for (const Quad& quad : quads_) {
+        for (std::size_t i = 0; i < lanes; ++i) {
+            const Sums& from = sums_[quad.from[i]];
+            const Sums& to = sums_[quad.to[i]];
+            longest =
+                std::min(longest, stableStep({from.stiffness + to.stiffness, from.damping + to.damping}));
+        }
+    }
+    return longest;
+}
+
+} // namespace joule
