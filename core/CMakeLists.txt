@@ -10,6 +10,12 @@ find_package(date REQUIRED)
 
 joule_add_headers(joule_plain_headers)
 
+# GCC would copy AVX vectors in halves, and a load of the whole then has to wait for both stores.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    set(whole_vectors -mmove-max=256 -mstore-max=256)
+endif()
+joule_add_headers(joule_core_headers OPTIONS ${whole_vectors})
+
 joule_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 add_library(joule_core SHARED ${sources})
 set_target_properties(joule_core PROPERTIES OUTPUT_NAME joule-core EXPORT_NAME core)
@@ -20,7 +26,8 @@ target_link_libraries(joule_core
     PUBLIC glm::glm
     PRIVATE fmt::fmt Eigen3::Eigen hwy::hwy nlohmann_json::nlohmann_json TBB::tbb muparser::muparser
         Qhull::qhull_r $<LINK_ONLY:date::date-tz>)
-target_precompile_headers(joule_core REUSE_FROM joule_plain_headers)
+target_compile_options(joule_core PRIVATE ${whole_vectors})
+target_precompile_headers(joule_core REUSE_FROM joule_core_headers)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS JOULE_VERSION="${PROJECT_VERSION}")
 # date's definitions go to the one file that includes it.
 set_source_files_properties(scene/table/zones.cpp PROPERTIES

@@ -96,7 +96,12 @@ inline constexpr double largestResidual = 0.01;
 /// Sweeps before a direct solve. Beyond so many contacts they fall with the cube root, as memory gets slow.
 inline constexpr double crowdedSweeps = 2000;
 inline constexpr int mostSweeps = 30;
+/// With links: where they carry the impulses, and where each sweep solves them.
+inline constexpr int mostCarriedSweeps = 40;
 inline constexpr int mostSweepsWithLinks = 8;
+/// Links carry the impulses of sweeps unless these aim at less than this share of their first error, which
+/// is about what one solve of the links leaves.
+inline constexpr double carriedShare = 1e-5;
 /// Each try of a slice that did not converge has three times the sweeps, up to so many times.
 inline constexpr int mostEffort = 27;
 /// ρ over the island's mass: of links, and in the first and the last round of a direct solve.

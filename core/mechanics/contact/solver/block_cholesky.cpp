@@ -18,8 +18,8 @@ Six times(const Block& block, const Six& v) {
 }
 
 Six transposedTimes(const Block& block, const Six& v) {
-    return {Wide{block[0].dot(v), block[1].dot(v), block[2].dot(v), 0},
-            Wide{block[3].dot(v), block[4].dot(v), block[5].dot(v), 0}};
+    return {sumsOf(block[0].products(v), block[1].products(v), block[2].products(v), Wide{}),
+            sumsOf(block[3].products(v), block[4].products(v), block[5].products(v), Wide{})};
 }
 
 /// target −= left·rightᵀ
@@ -79,8 +79,10 @@ bool BlockCholesky::analyse(const Rows& rows, double mostProducts) {
     neighbours_.resize(std::max(neighbours_.size(), count));
     marks_.resize(neighbours_.size());
     std::for_each_n(neighbours_.begin(), count, [](auto& list) { list.clear(); });
+    rank_.assign(count, 0);
     for (const Group& group : rows.groups) {
-        for (std::uint32_t i = 1; i < group.ends; ++i) {
+        for (std::uint32_t i = 0; i < group.ends; ++i) {
+            rank_[group.slots[i]] = unranked;
             for (std::uint32_t j = 0; j < i; ++j) {
                 if (std::ranges::count(neighbours_[group.slots[i]], group.slots[j]) == 0) {
                     neighbours_[group.slots[i]].push_back(group.slots[j]);
@@ -90,9 +92,22 @@ bool BlockCholesky::analyse(const Rows& rows, double mostProducts) {
         }
     }
     order_.clear();
-    rank_.assign(count, unranked);
     products_ = 0;
-    for (std::size_t degree = 1; order_.size() + 1 < count;) {
+    const auto involved = static_cast<std::size_t>(std::ranges::count(rank_, unranked));
+    // Trees go from all their leaves in turn, so that one body's work seldom waits for that of the last.
+    leaves_.clear();
+    for (Slot body = 1; body < count; ++body) {
+        if (rank_[body] == unranked && neighbours_[body].size() <= 1) {
+            leaves_.push_back(body);
+        }
+    }
+    for (std::size_t done = 0; done < leaves_.size();) { // which grows meanwhile
+        const Slot leaf = leaves_[done++];
+        eliminate(leaf);
+        std::ranges::copy_if(neighbours_[leaf], std::back_inserter(leaves_),
+                             [this](Slot parent) { return neighbours_[parent].size() == 1; });
+    }
+    for (std::size_t degree = 2; order_.size() < involved;) {
         std::size_t least = count;
         for (Slot body = 1; body < count; ++body) {
             if (rank_[body] == unranked && neighbours_[body].size() <= degree) {
@@ -106,6 +121,9 @@ bool BlockCholesky::analyse(const Rows& rows, double mostProducts) {
             return false;
         }
         degree = least > 0 ? least : std::max<std::size_t>(degree - 1, 2);
+    }
+    if (products_ > mostProducts) {
+        return false;
     }
     start_.resize(count);
     std::size_t blocks = 0;
@@ -125,14 +143,19 @@ BlockCholesky::Block& BlockCholesky::at(Slot row, Slot column) {
 }
 
 void BlockCholesky::reset(std::span<const MassMatrix> masses) {
-    std::ranges::fill(blocks_, Block{});
-    for (const Slot body : order_) {
-        Block& block = blocks_[start_[body]];
-        for (std::size_t j = 0; j < 3; ++j) {
-            block[j].linear[j] = masses[body].linear[j];
-            block[3 + j].angular = masses[body].angular[j];
+    onWidest([&] {
+        for (const Slot body : order_) {
+            const MassMatrix& mass = masses[body];
+            Block* block = &blocks_[start_[body]];
+            *block = {Six{mass.linear * Wide{1, 0, 0, 0}, {}},
+                      Six{mass.linear * Wide{0, 1, 0, 0}, {}},
+                      Six{mass.linear * Wide{0, 0, 1, 0}, {}},
+                      Six{{}, mass.angular[0]},
+                      Six{{}, mass.angular[1]},
+                      Six{{}, mass.angular[2]}};
+            std::fill_n(block + 1, neighbours_[body].size(), Block{});
         }
-    }
+    });
 }
 
 void BlockCholesky::add(const Group& group, std::span<const Six* const> left, std::span<const Six> right) {

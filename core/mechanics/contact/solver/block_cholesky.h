@@ -13,6 +13,9 @@ public:
     /// The block products of one factorisation; after a failed analysis, those that it had come to.
     double products() const { return products_; }
 
+    /// The bodies that any group acts on. The others are left alone.
+    std::span<const Slot> order() const { return order_; }
+
     /// Sets the matrix to M.
     void reset(std::span<const MassMatrix> masses);
     /// Adds left·rightᵀ, where each is a Jacobian for each end of the group. The sum must become symmetric.
@@ -32,6 +35,7 @@ private:
     /// Once a body is eliminated: the later bodies in its column, in their order.
     std::vector<std::vector<Slot>> neighbours_;
     std::vector<Slot> order_;
+    std::vector<Slot> leaves_;
     std::vector<std::uint32_t> rank_;
     std::vector<std::size_t> marks_;
     std::size_t mark_ = 0;

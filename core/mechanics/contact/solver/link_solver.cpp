@@ -3,8 +3,41 @@
 #include "core/mechanics/contact/constants.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace joule::contact {
+namespace {
+
+/// The ends of a group, with the momenta that its rows give them kept in registers.
+template <std::size_t Count>
+struct Ends {
+    const Group& group;
+    std::array<Six, Count> pushes{};
+
+    double rate(const Six* jacobian, std::span<const Six> velocities) const {
+        Wide sum = jacobian[0].products(velocities[group.slots[0]]);
+#pragma GCC unroll 4
+        for (std::size_t end = 1; end < Count; ++end) {
+            sum += jacobian[end].products(velocities[group.slots[end]]);
+        }
+        return sumOf(sum);
+    }
+    void push(const Six* jacobian, double impulse) {
+#pragma GCC unroll 4
+        for (std::size_t end = 0; end < Count; ++end) {
+            pushes[end].add(jacobian[end], impulse);
+        }
+    }
+    void addTo(std::span<Six> momenta) const {
+#pragma GCC unroll 4
+        for (std::size_t end = 0; end < Count; ++end) {
+            momenta[group.slots[end]] = momenta[group.slots[end]] + pushes[end];
+        }
+    }
+};
+
+} // namespace
 
 double findMasses(const Bodies& bodies, std::vector<MassMatrix>& masses) {
     masses.resize(bodies.inverseMasses.size());
@@ -30,67 +63,132 @@ void LinkSolver::factor(const Rows& rows, bool hasSamePattern) {
     }
     const double mass = findMasses(rows.bodies, masses_);
     matrix_.reset(masses_);
-    penalties_.assign(rows.rows.size(), 0);
-    errors_.resize(rows.rows.size());
+    holds_.clear();
+    holdEnds_.clear();
+    step_.resize(masses_.size());
+    momenta_.resize(masses_.size());
     std::array<const Six*, mostGroupRows> left{};
     std::array<Six, 4 * mostGroupRows> right;
-    for (const Group& group : rows.groups) {
-        const double softness = softnessOf(group, rows.bodies, linkPenalty * mass);
-        std::size_t count = 0;
-        for (std::uint32_t i = group.first; i < group.end(); ++i) {
-            if (const SolverRow& row = rows.rows[i]; row.isUnbounded()) {
-                penalties_[i] = 1 / (softness + row.softness);
-                left[count] = rows.jacobianOf(row);
-                for (std::uint32_t end = 0; end < group.ends; ++end) {
-                    right[count * group.ends + end] = left[count][end] * penalties_[i];
+    onWidest([&] {
+        for (const Group& group : rows.groups) {
+            const double softness = softnessOf(group, rows.bodies, linkPenalty * mass);
+            std::size_t count = 0;
+            for (std::uint32_t i = group.first; i < group.end(); ++i) {
+                if (const SolverRow& row = rows.rows[i]; row.isUnbounded()) {
+                    const double penalty = 1 / (softness + row.softness);
+                    holds_.push_back({.row = i, .penalty = penalty});
+                    left[count] = rows.jacobianOf(row);
+                    for (std::uint32_t end = 0; end < group.ends; ++end) {
+                        right[count * group.ends + end] = left[count][end] * penalty;
+                    }
+                    ++count;
                 }
-                ++count;
             }
+            holdEnds_.push_back(static_cast<std::uint32_t>(holds_.size()));
+            matrix_.add(group, std::span(left).first(count), right);
         }
-        matrix_.add(group, std::span(left).first(count), right);
-    }
+    });
     isFactored_ = matrix_.factor();
 }
 
-Change LinkSolver::solve(Rows& rows) {
-    Change change;
-    const auto forEachRow = [&](const auto& visit) {
-        for (const Group& group : rows.groups) {
-            for (std::uint32_t i = group.first; i < group.end(); ++i) {
-                if (penalties_[i] > 0) {
-                    visit(group, rows.rows[i], i);
-                }
-            }
+/// Calls `visit(ends, holds)` with the ends of each group, whose number it knows when it is compiled.
+template <class Visit>
+void LinkSolver::forEachGroup(const Rows& rows, const Visit& visit) {
+    for (std::uint32_t i = 0, first = 0; i < holdEnds_.size(); first = holdEnds_[i++]) {
+        const Group& group = rows.groups[i];
+        const std::span holds(holds_.data() + first, holdEnds_[i] - first);
+        if (group.ends == 2) {
+            visit(Ends<2>{group}, holds);
+        } else if (group.ends == 1) {
+            visit(Ends<1>{group}, holds);
+        } else if (group.ends == 3) {
+            visit(Ends<3>{group}, holds);
+        } else if (group.ends == 4) {
+            visit(Ends<4>{group}, holds);
         }
-    };
-    if (!isFactored_) {
-        forEachRow(
-            [&](const Group& group, SolverRow& row, std::uint32_t) { change.add(rows.relax(group, row)); });
-        return change;
     }
+}
+
+Change LinkSolver::solve(Rows& rows) {
     Bodies& bodies = rows.bodies;
-    step_.assign(masses_.size(), Six{});
-    momenta_.assign(masses_.size(), Six{});
-    onWidest([&] {
-        forEachRow([&](const Group& group, const SolverRow& row, std::uint32_t i) {
-            errors_[i] = rows.error(group, row);
-            rows.addPush(group, row, -penalties_[i] * errors_[i], step_.data());
+    return onWidest([&] {
+        Change change;
+        if (!isFactored_) {
+            forEachGroup(rows, [&](const auto& ends, std::span<Hold> holds) {
+                for (const Hold& hold : holds) {
+                    change.add(rows.relax(ends.group, rows.rows[hold.row]));
+                }
+            });
+            return change;
+        }
+        for (const Slot body : matrix_.order()) {
+            step_[body] = momenta_[body] = Six{};
+        }
+        forEachGroup(rows, [&](auto&& ends, std::span<Hold> holds) {
+            for (Hold& hold : holds) {
+                const SolverRow& row = rows.rows[hold.row];
+                const Six* jacobian = rows.jacobianOf(row);
+                hold.error = ends.rate(jacobian, bodies.velocities) + row.bias + row.softness * row.impulse;
+                ends.push(jacobian, -hold.penalty * hold.error);
+            }
+            ends.addTo(step_);
         });
+        matrix_.solve(step_);
+        // The velocities change by the impulses and not by δ, which keeps momentum to rounding.
+        forEachGroup(rows, [&](auto&& ends, std::span<Hold> holds) {
+            for (const Hold& hold : holds) {
+                SolverRow& row = rows.rows[hold.row];
+                const Six* jacobian = rows.jacobianOf(row);
+                const double impulse = -hold.penalty * (hold.error + ends.rate(jacobian, step_));
+                row.impulse += impulse;
+                ends.push(jacobian, impulse);
+                change.add({.largest = std::abs(hold.error), .energy = -impulse * hold.error});
+            }
+            ends.addTo(momenta_);
+        });
+        for (const Slot body : matrix_.order()) {
+            bodies.velocities[body] = bodies.velocities[body] + bodies.inverseMasses[body] * momenta_[body];
+        }
+        return change;
     });
-    matrix_.solve(step_);
-    // The velocities change by the impulses and not by δ, which keeps momentum to rounding.
+}
+
+void LinkSolver::beginCarrying(const Bodies& bodies) {
+    carried_.resize(masses_.size());
+    for (const Slot body : matrix_.order()) {
+        carried_[body].free = carried_[body].lastFree = bodies.velocities[body];
+    }
+}
+
+void LinkSolver::mark(const Bodies& bodies, double momentum) {
     onWidest([&] {
-        forEachRow([&](const Group& group, SolverRow& row, std::uint32_t i) {
-            const double impulse = -penalties_[i] * (errors_[i] + rows.rate(group, row, step_.data()));
-            row.impulse += impulse;
-            rows.addPush(group, row, impulse, momenta_.data());
-            change.add({.largest = std::abs(errors_[i]), .energy = -impulse * errors_[i]});
-        });
-        for (std::size_t slot = 1; slot < momenta_.size(); ++slot) {
-            bodies.velocities[slot] = bodies.velocities[slot] + bodies.inverseMasses[slot] * momenta_[slot];
+        for (const Slot body : matrix_.order()) {
+            Carried& own = carried_[body];
+            own.marked = bodies.velocities[body];
+            own.free.add(own.free - std::exchange(own.lastFree, own.free), momentum);
         }
     });
-    return change;
+}
+
+void LinkSolver::carry(Bodies& bodies) {
+    onWidest([&] {
+        for (const Slot body : matrix_.order()) {
+            Carried& own = carried_[body];
+            const Six change = bodies.velocities[body] - own.marked;
+            own.free = own.free + change;
+            step_[body] = masses_[body] * change;
+        }
+        matrix_.solve(step_);
+        for (const Slot body : matrix_.order()) {
+            bodies.velocities[body] = carried_[body].marked + step_[body];
+        }
+    });
+}
+
+void LinkSolver::endCarrying(Bodies& bodies) const {
+    for (const Slot body : matrix_.order()) {
+        bodies.velocities[body] = carried_[body].free;
+    }
 }
 
 } // namespace joule::contact

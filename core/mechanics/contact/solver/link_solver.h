@@ -14,15 +14,44 @@ public:
     /// `hasSamePattern` says that the groups couple the same bodies as at the last call.
     void factor(const Rows& rows, bool hasSamePattern);
     Change solve(Rows& rows);
+    bool isFactored() const { return isFactored_; }
+
+    // Between two solves the links can carry other impulses without finding their own, as a mass matrix of
+    // M + ρ·Jᵀ·J. That needs no pass over their rows.
+
+    void beginCarrying(const Bodies& bodies);
+    /// Before other impulses, once the velocities have gone on by `momentum` times their last change.
+    void mark(const Bodies& bodies, double momentum);
+    /// Spreads what the velocities have had since.
+    void carry(Bodies& bodies);
+    /// Takes all that back from them, for the next solve to find.
+    void endCarrying(Bodies& bodies) const;
 
 private:
+    /// A row without bounds, with its ρ.
+    struct Hold {
+        std::uint32_t row = 0;
+        double penalty = 0;
+        double error = 0;
+    };
+    /// A linked body's velocity at the mark, and what it would be if the links carried nothing.
+    struct Carried {
+        Six marked{};
+        Six free{};
+        Six lastFree{};
+    };
+
+    template <class Visit>
+    void forEachGroup(const Rows& rows, const Visit& visit);
+
     BlockCholesky matrix_;
     std::vector<MassMatrix> masses_;
-    /// ρ of each row; zero for one that is left to the sweeps.
-    std::vector<double> penalties_;
-    std::vector<double> errors_;
+    /// Group by group, and where those of each end.
+    std::vector<Hold> holds_;
+    std::vector<std::uint32_t> holdEnds_;
     std::vector<Six> step_;
     std::vector<Six> momenta_;
+    std::vector<Carried> carried_;
     bool isFactored_ = false;
 };
 

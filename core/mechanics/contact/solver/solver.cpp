@@ -11,40 +11,71 @@ void Solver::warmStart(Reuse reuse) {
     history.clear();
     patches.warmStart();
     rows.warmStart();
-    const bool hadBlock = std::exchange(hasBlock_, std::ranges::any_of(rows.rows, &SolverRow::isUnbounded));
+    const bool hadBlock = std::exchange(hasBlock_, false);
+    hasFriction_ = false;
+    bounded_.clear();
+    for (std::uint32_t group = 0; group < rows.groups.size(); ++group) {
+        for (std::uint32_t i = rows.groups[group].first; i < rows.groups[group].end(); ++i) {
+            const SolverRow& row = rows.rows[i];
+            hasBlock_ = hasBlock_ || row.isUnbounded();
+            hasFriction_ = hasFriction_ || row.friction > 0;
+            if (!row.isUnbounded() && (row.low < row.high || row.impulse != 0 || row.friction > 0)) {
+                bounded_.push_back({group, i});
+            }
+        }
+    }
     if (hasBlock_ && !(hadBlock && reuse == Reuse::Factor)) {
         links_.factor(rows, hadBlock && reuse != Reuse::Nothing);
     }
 }
 
-Change Solver::sweep(double momentum) {
-    lastVelocities_.resize(bodies.velocities.size());
-    onWidest([&] {
-        for (std::size_t slot = 1; slot < lastVelocities_.size(); ++slot) {
-            const Six now = bodies.velocities[slot];
-            if (momentum > 0) {
-                bodies.velocities[slot].add(now - lastVelocities_[slot], momentum);
+Change Solver::relax(std::span<const Place> places) {
+    return onWidest([&] {
+        Change change;
+        for (const auto [group, row] : places) {
+            if (rows.rows[row].friction > 0) {
+                rows.boundFriction(rows.groups[group]);
             }
-            lastVelocities_[slot] = now;
+            change.add(rows.relax(rows.groups[group], rows.rows[row]));
+        }
+        return change;
+    });
+}
+
+/// Stops that are open by more than this speed are not near.
+void Solver::sortStops(double speed) {
+    near_.clear();
+    far_.clear();
+    for (const Place& place : bounded_) {
+        const SolverRow& row = rows.rows[place.row];
+        const bool isFar =
+            row.impulse == 0 && row.low == 0 && rows.error(rows.groups[place.group], row) > speed;
+        (isFar ? far_ : near_).push_back(place);
+    }
+}
+
+Change Solver::sweep(double momentum, bool carries) {
+    lastVelocities_.resize(bodies.velocities.size());
+    onWidest([now = bodies.velocities.data(), last = std::span(lastVelocities_), momentum] {
+        for (std::size_t slot = 1; slot < last.size(); ++slot) {
+            now[slot].add(now[slot] - std::exchange(last[slot], now[slot]), momentum);
         }
     });
-    for (SolverRow& row : rows.rows) {
+    const auto goOn = [momentum](SolverRow& row) {
         row.impulse += momentum * (row.impulse - std::exchange(row.last, row.impulse));
+    };
+    const std::span<const Place> own = carries ? near_ : bounded_;
+    if (carries) {
+        links_.mark(bodies, momentum);
+        std::ranges::for_each(own, [&](const Place& place) { goOn(rows.rows[place.row]); });
+    } else {
+        std::ranges::for_each(rows.rows, goOn);
     }
     Change change = patches.size() > 0 ? patches.sweep(momentum) : Change{};
-    onWidest([&] {
-        for (const Group& group : rows.groups) {
-            for (SolverRow& row : rows.of(group)) {
-                if (row.friction > 0) {
-                    rows.boundFriction(group);
-                }
-                if (!row.isUnbounded() && (row.low < row.high || row.impulse != 0)) {
-                    change.add(rows.relax(group, row));
-                }
-            }
-        }
-    });
-    if (hasBlock_) {
+    change.add(relax(own));
+    if (carries) {
+        links_.carry(bodies);
+    } else if (hasBlock_) {
         change.add(links_.solve(rows));
     }
     history.push_back(static_cast<float>(change.largest));
@@ -52,13 +83,33 @@ Change Solver::sweep(double momentum) {
 }
 
 /// Ends at once if the first sweep finds no more than `enough`, and else at `aim`.
-double Solver::iterate(int most, double aim, double enough) {
+double Solver::iterate(int most, int mostWithSolves, double aim, double enough) {
     Change change = sweep(0);
+    if (most == 1 || change.largest <= enough) {
+        return change.largest;
+    }
+    const bool carries = hasBlock_ && links_.isFactored() && !hasFriction_ &&
+                         patches.size() + bounded_.size() > 0 && aim > carriedShare * change.largest;
+    if (carries) {
+        sortStops(2 * change.largest);
+        links_.beginCarrying(bodies);
+    } else if (hasBlock_) {
+        most = mostWithSolves;
+    }
     double momentum = 0;
-    for (int done = 1; done < most && change.largest > (done == 1 ? enough : aim); ++done) {
+    for (int done = 1; done < most && (done == 1 || change.largest > aim); ++done) {
         const double before = change.energy;
-        change = sweep(done + 1 < most ? momentum : 0);
+        change = sweep(done + 1 < most ? momentum : 0, carries);
         momentum = change.energy < before ? change.energy / before : 0;
+    }
+    if (carries) {
+        links_.mark(bodies, 0);
+        if (const Change missed = relax(far_); missed.largest > 0) {
+            change.add(missed);
+            links_.carry(bodies);
+        }
+        links_.endCarrying(bodies);
+        links_.solve(rows);
     }
     return change.largest;
 }
@@ -74,9 +125,11 @@ double Solver::solve(const Goal& goal, double& credit, const World& world) {
         credit = 0;
     }
     const double crowding = std::max(static_cast<double>(patches.size()) / crowdedSweeps, 1.0);
-    const int usual = static_cast<int>((hasBlock_ ? mostSweepsWithLinks : mostSweeps) / std::cbrt(crowding));
-    const double residual =
-        iterate(goal.isCold ? mostColdSweeps : goal.effort * usual, goal.aim, goal.tolerance);
+    const auto sweeps = [&](int usual) {
+        return goal.isCold ? mostColdSweeps : goal.effort * static_cast<int>(usual / std::cbrt(crowding));
+    };
+    const double residual = iterate(sweeps(hasBlock_ ? mostCarriedSweeps : mostSweeps),
+                                    sweeps(mostSweepsWithLinks), goal.aim, goal.tolerance);
     if (residual <= (history.size() == 1 ? goal.tolerance : std::sqrt(goal.aim * goal.tolerance))) {
         return residual;
     }
@@ -114,7 +167,7 @@ double Solver::solveDirectly(const Goal& goal, double residual, double& credit, 
             rows, penalty, std::max(goal.aim, residual < infinity ? residual * newtonShare : 0), budget);
         patches.takeFrom(rows, links);
         rows.truncate(links);
-        residual = iterate(3, 0, 0);
+        residual = iterate(3, 3, 0, 0);
         if (residual <= std::sqrt(goal.aim * goal.tolerance)) {
             break;
         }

@@ -46,7 +46,7 @@ public:
     /// To be called once the rows and patches are there.
     void warmStart(Reuse reuse);
     /// One sweep. Returns the error that it found.
-    double check() { return iterate(1, 0, 0); }
+    double check() { return iterate(1, 1, 0, 0); }
     /// Returns the error that is left. Direct solves are paid for from `credit`, in block products.
     double solve(const Goal& goal, double& credit, const World& world);
 
@@ -57,13 +57,26 @@ public:
     std::vector<float> history;
 
 private:
-    Change sweep(double momentum);
-    double iterate(int most, double aim, double enough);
+    struct Place {
+        std::uint32_t group = 0;
+        std::uint32_t row = 0;
+    };
+
+    Change relax(std::span<const Place> places);
+    void sortStops(double speed);
+    Change sweep(double momentum, bool carries = false);
+    double iterate(int most, int mostWithSolves, double aim, double enough);
     double solveDirectly(const Goal& goal, double residual, double& credit, const World& world);
 
     LinkSolver links_;
     DirectSolver direct_;
     bool hasBlock_ = false;
+    /// Whether a row's bounds follow the impulses of others.
+    bool hasFriction_ = false;
+    /// The rows that sweeps relax one by one. While links carry, the far ones are only checked at the end.
+    std::vector<Place> bounded_;
+    std::vector<Place> near_;
+    std::vector<Place> far_;
     std::vector<Six> lastVelocities_;
 };
 
