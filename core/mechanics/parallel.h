@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/mechanics/wide.h"
+
 #include <cstddef>
 #include <vector>
 
@@ -38,13 +40,15 @@ void inChunks(std::size_t count, std::size_t grain, const Work& work, bool isEve
 /// Bodies or contacts that are worth a thread.
 inline constexpr std::size_t usualGrain = 512;
 
-/// Calls `work(index)` for each index below `count`.
+/// Calls `work(index)` for each index below `count`, inlined `onWidest`.
 template <class Work>
 void forEachIndex(std::size_t count, const Work& work) {
     inChunks(count, usualGrain, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) {
-            work(i);
-        }
+        onWidest([&] {
+            for (std::size_t i = begin; i < end; ++i) {
+                work(i);
+            }
+        });
     });
 }
 
@@ -54,11 +58,13 @@ Sum sumOver(std::size_t count, const Work& work) {
     Sum total;
     std::vector<Sum> later(count > usualGrain ? (count - 1) / usualGrain : 0);
     inChunks(count, usualGrain, [&](std::size_t begin, std::size_t end) {
-        Sum sum;
-        for (std::size_t i = begin; i < end; ++i) {
-            work(i, sum);
-        }
-        (begin == 0 ? total : later[begin / usualGrain - 1]) = sum;
+        (begin == 0 ? total : later[begin / usualGrain - 1]) = onWidest([&] {
+            Sum sum;
+            for (std::size_t i = begin; i < end; ++i) {
+                work(i, sum);
+            }
+            return sum;
+        });
     });
     for (const Sum& sum : later) {
         total.add(sum);

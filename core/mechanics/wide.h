@@ -56,7 +56,7 @@ inline Wide sumsOf(const Wide& a, const Wide& b, const Wide& c, const Wide& d) {
 }
 
 /// A twist, with a zero after each half.
-struct alignas(32) Six {
+struct alignas(64) Six {
     Wide linear{};
     Wide angular{};
 
@@ -74,5 +74,7 @@ struct alignas(32) Six {
     Wide products(const Six& other) const { return linear * other.linear + angular * other.angular; }
     double dot(const Six& other) const { return sumOf(products(other)); }
 };
+
+inline Six widen(const Twist& twist) { return {widen(twist.linear), widen(twist.angular)}; }
 
 } // namespace joule

@@ -7,26 +7,14 @@ namespace {
 
 using namespace collision;
 
-/// From the point of the first shape that is nearest to the sphere's centre.
-void touchSphere(const Pair& pair, const SurfacePoint& nearest, Manifold& out) {
+void collideSphere(const Pair& pair, Manifold& out) {
+    const SurfacePoint nearest =
+        nearestToCentre(pair.a.geometry, pair.a.pose.axes, -pair.a.pose.position, pair.planar);
     const double radius = std::get<Sphere>(pair.b.geometry).radius;
     if (nearest.distance - radius <= pair.margin) {
         out.normal = nearest.normal;
         out.items[out.count++] = {-radius * nearest.normal, nearest.distance - radius};
     }
-}
-
-void collideSphere(const Pair& pair, Manifold& out) {
-    touchSphere(pair, nearestTo(pair.a.geometry, pair.a.pose, Vec3(0), pair.planar), out);
-}
-
-/// The same without a change of frame, for a pile of balls.
-void collideSpheres(const Pair& pair, Manifold& out) {
-    const double distance = glm::length(pair.a.pose.position);
-    touchSphere(pair,
-                {distance - std::get<Sphere>(pair.a.geometry).radius,
-                 distance > 0 ? pair.a.pose.position * (-1 / distance) : Vec3(0, 1, 0)},
-                out);
 }
 
 void collideNothing(const Pair& /*pair*/, Manifold& /*out*/) {}
@@ -41,12 +29,12 @@ constexpr auto pairFunctions = [] {
     constexpr PairFunction convex = collideConvex;
     constexpr PairFunction sphere = collideSphere;
     return std::array<std::array<PairFunction, shapes>, shapes>{{
-        {collideNothing, plane, plane, plane, plane, sphere},          // half-space
-        {nullptr, collideCuboids, convex, convex, convex, sphere},     // cuboid
-        {nullptr, nullptr, convex, convex, convex, sphere},            // polytope
-        {nullptr, nullptr, nullptr, convex, convex, sphere},           // cylinder
-        {nullptr, nullptr, nullptr, nullptr, convex, sphere},          // capsule
-        {nullptr, nullptr, nullptr, nullptr, nullptr, collideSpheres}, // sphere
+        {collideNothing, plane, plane, plane, plane, sphere},      // half-space
+        {nullptr, collideCuboids, convex, convex, convex, sphere}, // cuboid
+        {nullptr, nullptr, convex, convex, convex, sphere},        // polytope
+        {nullptr, nullptr, nullptr, convex, convex, sphere},       // cylinder
+        {nullptr, nullptr, nullptr, nullptr, convex, sphere},      // capsule
+        {nullptr, nullptr, nullptr, nullptr, nullptr, sphere},     // sphere
     }};
 }();
 

@@ -38,6 +38,18 @@ struct Manifold {
     }
 };
 
+/// The point of a shape that is nearest to a sphere's centre, which is `offset` from the shape's position.
+inline SurfacePoint nearestToCentre(const Geometry& geometry, const Mat3& axes, const Vec3& offset,
+                                    bool planar) {
+    if (const auto* sphere = std::get_if<Sphere>(&geometry)) {
+        const double distance = glm::length(offset);
+        return {distance - sphere->radius, distance > 0 ? offset * (1 / distance) : Vec3(0, 1, 0)};
+    }
+    return std::holds_alternative<HalfSpace>(geometry)
+               ? SurfacePoint{glm::dot(offset, axes[1]), axes[1]}
+               : nearestTo(geometry, {-offset, axes}, Vec3(0), planar);
+}
+
 /// Overwrites `out` with the points whose gap is at most `margin`, for the shapes in either order.
 ///
 /// The smallest gap of a separated pair is at most its distance. Two things that would trip a sliding body

@@ -203,7 +203,7 @@ void Classic::finish(double step) {
         Solid& solid = work_.body(i);
         const Twist end = work_.solver.velocity(solid.slot);
         means_.emplace_back().set((solid.velocity() + end) * 0.5);
-        work_.history(i).acceleration = (end.linear - solid.state.velocity) / length_;
+        solid.meanAcceleration = (end.linear - solid.state.velocity) / length_;
         solid.held = !work_.links.empty();
         solid.still = false;
         solid.setVelocity(end);
@@ -234,7 +234,7 @@ void Classic::finish(double step) {
         contact.loaded = impulses.pressed() > 0;
         outcome.collisions += strikes && contact.loaded && work_.solid(contact.a).body != nullptr ? 1U : 0U;
         contact.force.mix(1 - trust, impulses, trust / length_);
-        contact.book(impulses, step);
+        contact.book(impulses, 1 / step);
         for (const SolidIndex end : {contact.a, contact.b}) {
             if (Solid& solid = work_.solid(end); solid.moves && contact.loaded) {
                 solid.held = true;

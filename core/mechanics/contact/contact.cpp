@@ -30,19 +30,11 @@ double meanRadiusShare(const Contact& contact, double squaredRadius) {
 
 } // namespace
 
-double Contact::smallestGap() const {
-    double smallest = infinity;
-    for (const Point& point : points()) {
-        smallest = std::min(smallest, point.gap);
-    }
-    return smallest;
-}
-
-double Contact::workOf(const Traction& impulses, const Twist& motion) const {
-    double sum = glm::dot(impulses.friction, motion.at(centre)) +
-                 glm::dot(impulses.twist * normal + impulses.rolling, motion.angular);
+double Contact::workOf(const Traction& given, const Twist& motion) const {
+    double sum = glm::dot(given.friction, motion.at(centre)) +
+                 glm::dot(given.twist * normal + given.rolling, motion.angular);
     for (std::size_t i = 0; i < count; ++i) {
-        sum += impulses.normal[i] * rateAt(items[i], motion);
+        sum += given.normal[i] * rateAt(items[i], motion);
     }
     return sum;
 }
@@ -50,18 +42,18 @@ double Contact::workOf(const Traction& impulses, const Twist& motion) const {
 void Contact::renew(const Touch& touch) {
     const auto fresh = touch.manifold.points();
     const double alikeness = fresh.empty() || count == 0 ? 0 : glm::dot(touch.manifold.normal, normal);
-    bool stays = alikeness > 0.95 && fresh.size() == count;
+    bool stays = alikeness > sameNormal && fresh.size() == count;
     for (std::size_t i = 0; stays && count > 1 && i < count; ++i) {
         stays = lengthSquared(fresh[i].arm - items[i].arm) < square(0.03 * size);
     }
     if (!(alikeness > 0.8)) {
-        force = first = {};
+        force = impulses = {};
         pointFriction = {};
         shares = {};
         startSlip = Vec3(unknown);
         midSlip = Vec3(unknown);
         lastSlipCurvature = slipCurvature = Vec3(0);
-        loaded = strikes = counts = false;
+        loaded = pushes = strikes = counts = false;
         work = 0;
         std::fill_n(items.begin(), fresh.size(), Point{.midRate = unknown});
     } else if (!stays) {
@@ -69,7 +61,7 @@ void Contact::renew(const Touch& touch) {
         heirs.fill({.midRate = unknown});
         std::array<double, 4> claims{infinity, infinity, infinity, infinity};
         const std::array<double, 4> forces = std::exchange(force.normal, {});
-        const std::array<double, 4> firsts = std::exchange(first.normal, {});
+        const std::array<double, 4> firsts = std::exchange(impulses.normal, {});
         const std::array<double, 4> oldShares = std::exchange(shares, {});
         const std::array<glm::vec3, 4> frictions = std::exchange(pointFriction, {});
         for (std::size_t old = 0; old < count; ++old) {
@@ -79,13 +71,13 @@ void Contact::renew(const Touch& touch) {
             const auto heir =
                 static_cast<std::size_t>(std::ranges::min_element(fresh, {}, distance) - fresh.begin());
             force.normal[heir] += forces[old];
-            first.normal[heir] += firsts[old];
-            shares[heir] += oldShares[old];
+            impulses.normal[heir] += firsts[old];
+            shares[heir] += count == 1 ? 1 : oldShares[old];
             pointFriction[heir] += frictions[old];
             if (distance(fresh[heir]) < claims[heir]) {
                 claims[heir] = distance(fresh[heir]);
                 heirs[heir] = items[old];
-                heirs[heir].midRate = alikeness > 0.95 ? items[old].midRate : unknown;
+                heirs[heir].midRate = alikeness > sameNormal ? items[old].midRate : unknown;
             }
         }
         items = heirs;
@@ -94,19 +86,14 @@ void Contact::renew(const Touch& touch) {
     normal = touch.manifold.normal;
     isDisc = touch.manifold.isDisc;
     offset = touch.offset;
+    smallestGap = touch.manifold.smallestGap();
     for (std::size_t i = 0; i < count; ++i) {
         items[i].arm = fresh[i].arm;
         items[i].gap = fresh[i].gap;
     }
 }
 
-Vec3 Contact::locate(const std::array<double, 4>& loads) {
-    centre = items[0].arm;
-    radius = 0;
-    if (count == 1) {
-        shares = {1, 0, 0, 0};
-        return Vec3(0);
-    }
+Vec3 Contact::spread(const std::array<double, 4>& loads) {
     // Where a contact sticks, the place of its friction matters little, and moving it would undo the forces
     // that a structure has found.
     const double share = 1 / (loads[0] + loads[1] + (count > 2 ? loads[2] : 0) + (count > 3 ? loads[3] : 0));
@@ -126,7 +113,7 @@ Vec3 Contact::locate(const std::array<double, 4>& loads) {
         lengthSquared(kept.first - moments.first) < stickyCentre * std::min(kept.second, moments.second)) {
         moments = kept;
     } else {
-        for (Traction* traction : {&force, &first}) {
+        for (Traction* traction : {&force, &impulses}) {
             traction->twist += glm::dot(normal, glm::cross(kept.first - moments.first, traction->friction));
         }
         std::ranges::transform(loads, shares.begin(), [share](double load) { return load * share; });
@@ -136,18 +123,6 @@ Vec3 Contact::locate(const std::array<double, 4>& loads) {
     const double squared = std::max(moments.second, square(1e-6 * size));
     radius = std::sqrt(squared) * meanRadiusShare(*this, squared);
     return moments.first - kept.first;
-}
-
-Patch Contact::patch() const {
-    Patch patch{.normal = normal,
-                .arms = {centre + offset, centre},
-                .friction = {.coefficient = frictionCoefficient()},
-                .radius = radius,
-                .rolling = surface.rollingResistance};
-    for (std::size_t i = 0; count > 1 && i < count; ++i) {
-        patch.offsets[i] = items[i].arm - centre;
-    }
-    return patch;
 }
 
 } // namespace joule::contact

@@ -40,14 +40,14 @@ void Impacts::stop() {
                                    [&](const Point& point) { return acts(*contact, point); });
     });
     work_.beginSystem(work_.island->bodies, 0);
-    work_.putContacts(contacts_, [&](Contact& contact) {
+    work_.putContacts(contacts_, [&](Contact& contact, auto most) {
         std::array<double, 4> loads{};
         for (std::size_t i = 0; i < contact.count; ++i) {
             loads[i] =
                 acts(contact, contact.items[i]) ? std::max(-contact.items[i].startRate, work_.noise) : 0;
         }
         contact.locate(loads);
-        Patch patch = contact.patch();
+        Patch patch = contact.patch(most);
         std::ranges::transform(loads, patch.biases.begin(),
                                [](double load) { return load > 0 ? 0 : infinity; });
         return patch;
@@ -137,8 +137,8 @@ void Impacts::gather(const Pair& pair) {
                 }
             } else if (Contact* contact = edges_[i].pair->contact.get();
                        contact != nullptr && contact->surface.restitution == 0 && !edges_[i].pair->isBuried &&
-                       (contact->loaded || (contact->smallestGap() <= carrying * contact->size &&
-                                            contact->items[0].room <= 0)) &&
+                       (contact->loaded ||
+                        (contact->smallestGap <= carrying * contact->size && contact->items[0].room <= 0)) &&
                        std::ranges::count(contacts_, contact) == 0 &&
                        involve(std::array{contact->a, contact->b}, mostTouchingCarriers)) {
                 contacts_.push_back(contact);
@@ -150,10 +150,10 @@ void Impacts::gather(const Pair& pair) {
 /// The carriers keep the rates that they have, or may open.
 void Impacts::solveBounce(Contact& contact, double frictionLimit) {
     work_.beginSystem(involved_, 0);
-    work_.putContacts(contacts_, [&](const Contact& own) {
+    work_.putContacts(contacts_, [&](const Contact& own, auto most) {
         const Twist motion = work_.motionOf(own);
-        const double nearest = std::max(own.smallestGap(), 0.0) + carrying * own.size + work_.playOf(own);
-        Patch patch = own.patch();
+        const double nearest = std::max(own.smallestGap, 0.0) + carrying * own.size + work_.playOf(own);
+        Patch patch = own.patch(most);
         patch.friction = {.base = &own == &contact ? frictionLimit : 0};
         patch.rolling = 0;
         for (std::size_t i = 0; i < own.count; ++i) {
@@ -190,7 +190,7 @@ Traction Impacts::apply(Contact& contact, double scale) {
     }
     Traction impulses;
     for (std::size_t i = contacts_.size(); i-- > 0;) {
-        impulses.mix(0, work_.solver.patches.impulses(i), scale);
+        impulses = work_.solver.patches.impulses(i) * scale;
         blows_.push_back(
             {contacts_[i], contact.b, contacts_[i]->normal * impulses.pressed(), impulses.friction});
     }

@@ -19,7 +19,9 @@ public:
     void keep(double step) const;
 
     /// Whether a point or a stop that closes so fast is left to an impact.
-    bool isStruck(const Contact& contact, double closing) const;
+    bool isStruck(const Contact& contact, double closing) const {
+        return closing > 0 && closing > slowestImpact(contact);
+    }
     bool isStruck(const LinkData& link, double closing) const;
     /// Whether any velocity has changed, and the energy that setting bodies back has given them, J.
     bool any() const { return !blows_.empty(); }
@@ -55,10 +57,20 @@ private:
         bool counts = false;
     };
 
-    double timedSpeed(double size) const;
+    /// An impact that is not timed puts a body off by about its speed times the slice. Above this speed, that
+    /// is more than the tolerance allows.
+    double timedSpeed(double size) const { return timedRate_ * work_.scaleOf(size) + 10 * work_.noise; }
     double slowestBounce(const Contact& contact) const;
-    double slowestImpact(const Contact& contact) const;
+    double slowestImpact(const Contact& contact) const {
+        const double timed =
+            work_.stage->settings.scheme == Scheme::Auto ? timedSpeed(contact.size) : infinity;
+        return budget_ <= 0                       ? infinity
+               : contact.surface.restitution == 0 ? timed
+                                                  : std::min(slowestBounce(contact), timed);
+    }
+    bool mayStrike(const Contact& contact, std::size_t most, double slowest) const;
     void search(const Pair& pair, double from, double& time) const;
+    void findRooms(Contact& contact, std::size_t most, double slowest, double from, double time) const;
     void foresee(const Pair& pair, double from) const;
     void foresee(LinkData& link);
     void foreseeAll();
@@ -76,6 +88,7 @@ private:
     Workspace& work_;
     Touches& touches_;
     double planned_ = 0;
+    double timedRate_ = 0;
     /// Bounces that may still be made in this slice, so that a wedged body cannot hold it up.
     std::ptrdiff_t budget_ = 0;
     std::vector<Event> events_;

@@ -11,7 +11,7 @@ namespace {
 
 /// All that is not in the assembly's net.
 void evaluateTerms(Stage& stage, Assembly& assembly, double time, Power& power, double ahead,
-                   std::span<const Twist> kicks) {
+                   std::span<const Six> kicks) {
     const Selection& members = assembly.forces->selection();
     World& world = assembly.forces->world;
     for (std::size_t i = 0; i < members.bodies.size(); ++i) {
@@ -19,7 +19,7 @@ void evaluateTerms(Stage& stage, Assembly& assembly, double time, Power& power, 
         world.states[i] = solid.state;
         if (ahead > 0 && solid.moves) {
             world.states[i].velocity += solid.expected * ahead;
-            world.states[i].angularVelocity += kicks[solid.index].angular;
+            world.states[i].angularVelocity += narrow(kicks[solid.index].angular);
         }
     }
     for (std::size_t i = 0; i < members.links.size(); ++i) {
@@ -41,7 +41,7 @@ double stableSlice(const FastestMode& mode) {
 } // namespace
 
 void evaluateLoads(Stage& stage, Assembly& assembly, double time, Power& power, double ahead,
-                   std::span<const Twist> kicks) {
+                   std::span<const Six> kicks) {
     const std::span<const BodyIndex> bodies = assembly.forces->selection().bodies;
     const World& world = assembly.forces->world;
     SpringNet* const net = assembly.net.get();
@@ -88,7 +88,7 @@ void Loads::begin() {
                          [](const Assembly* assembly) { return assembly->forces != nullptr; });
 }
 
-Power Loads::evaluate(double time, double ahead, std::span<const Twist> kicks) {
+Power Loads::evaluate(double time, double ahead, std::span<const Six> kicks) {
     Power power;
     for (Assembly* assembly : assemblies_) {
         evaluateLoads(*work_.stage, *assembly, time, power, ahead, kicks);

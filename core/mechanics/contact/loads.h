@@ -19,7 +19,7 @@ struct Power {
 /// Gives an assembly's solids their forces at a time, and adds to the power. Within a slice their velocities
 /// are those that are expected a time `ahead`, with the spin that each has had of the first kick once more.
 void evaluateLoads(Stage& stage, Assembly& assembly, double time, Power& power, double ahead = 0,
-                   std::span<const Twist> kicks = {});
+                   std::span<const Six> kicks = {});
 
 /// The forces on an island, and their power.
 class Loads {
@@ -29,7 +29,7 @@ public:
     void begin();
     /// False if there is only gravity.
     bool any() const { return !assemblies_.empty(); }
-    Power evaluate(double time, double ahead = 0, std::span<const Twist> kicks = {});
+    Power evaluate(double time, double ahead = 0, std::span<const Six> kicks = {});
     /// Tells the bodies of the heat that the last evaluation's power makes in this time.
     void shareHeat(double time) const;
     /// Finds what keeps the springs stable in this step, as they lay at the last evaluation.

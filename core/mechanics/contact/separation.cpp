@@ -25,8 +25,10 @@ double worstFault(Workspace& work, bool linksOnly) {
         worst = fault > slop ? std::max(worst, std::min(fault, largestPush * size)) : worst;
     };
     for (std::size_t i = 0; !linksOnly && i < work.touching.size(); ++i) {
-        const Contact& contact = work.fetch(work.touching, i);
-        judge(-contact.smallestGap(), contact.size, contact.b);
+        const Contact& contact = work.fetch<64>(work.touching, i);
+        if (-contact.smallestGap > work.tolerances.slop * contact.size) {
+            judge(-contact.smallestGap, contact.size, contact.b);
+        }
     }
     for (const LinkData* link : work.links) {
         for (std::size_t i = 0; i < link->types().size(); ++i) {
@@ -49,11 +51,11 @@ bool separate(Workspace& work, bool linksOnly) {
     const double dt = work.dt();
     work.beginSystem(work.island->bodies, 0);
     std::ranges::fill(work.solver.bodies.velocities, Six{});
-    work.putContacts(work.touching, [&](Contact& contact) {
-        Patch patch = contact.patch();
+    work.putContacts(work.touching, [&](const Contact& contact, auto most) {
+        Patch patch = contact.patch(most);
         patch.friction = {};
         patch.rolling = 0;
-        for (std::size_t i = 0; i < contact.count; ++i) {
+        for (std::size_t i = 0; i < contact.countUpTo(most); ++i) {
             patch.biases[i] =
                 std::max(contact.items[i].gap, linksOnly ? 0 : -largestPush * contact.size) / dt;
         }
@@ -81,13 +83,13 @@ bool separate(Workspace& work, bool linksOnly) {
         excess = std::max(
             {excess, glm::length(move.angular) / largestPush, glm::length(move.linear) / (100 * worst)});
     }
-    forEachIndex(work.size(), [&](std::size_t i) {
+    for (std::size_t i = 0; i < work.size(); ++i) {
         Solid& solid = work.body(i);
         const Twist move = work.solver.velocity(solid.slot) * (dt / excess);
         solid.displace(move);
-        work.history(i).drift -= linksOnly ? 0 : solid.load.dot(move);
+        work.drift -= linksOnly ? 0 : solid.load.dot(move);
         solid.still = solid.still && solid.squaredSpeedOf(move) == 0;
-    });
+    }
     work.fillLinks();
     work.reuse = std::min(work.reuse, Solver::Reuse::Nothing);
     return true;

@@ -67,16 +67,17 @@ bool Slice::breakLoose() {
 }
 
 void Slice::firstKick() {
-    work_.beginSystem(work_.island->bodies, length_ / 2);
-    work_.putContacts(work_.touching, [this](const Contact& contact) {
-        Patch patch = contact.patch();
-        patch.guess.mix(0, contact.force, length_ / 2);
-        patch.slipBias = contact.slides ? Vec3(0) : contact.slipCurvature * (length_ / 2);
-        for (std::size_t i = 0; i < contact.count; ++i) {
-            patch.biases[i] = contact.items[i].room / length_ + contact.items[i].curvature * (length_ / 2);
-        }
-        return patch;
-    });
+    work_.beginSystem(work_.island->bodies, length_ / 2, -length_ / 2);
+    work_.putContacts(
+        work_.touching, [half = length_ / 2, inverse = 1 / length_](const Contact& contact, auto most) {
+            Patch patch = contact.patch(most);
+            patch.guess = contact.force * half;
+            patch.slipBias = contact.slipCurvature * (contact.slides ? 0 : half);
+            for (std::size_t i = 0; i < contact.countUpTo(most); ++i) {
+                patch.biases[i] = contact.items[i].room * inverse + contact.items[i].curvature * half;
+            }
+            return patch;
+        });
     addLinks(true);
     work_.solver.warmStart(work_.reuse);
     Goal goal = work_.goal;
@@ -89,13 +90,15 @@ void Slice::firstKick() {
 
 /// Flies the bodies from their starts at the solver's velocities. Rows are straight and links swing along
 /// curves, so it aims each anew at where the flight has ended. Returns the largest miss over its tolerance.
-double Slice::fly() {
-    forEachIndex(work_.size(), [this](std::size_t i) {
-        Solid& solid = work_.body(i);
-        solid.state = work_.start.bodies[i].state;
-        const Twist velocity = work_.solver.velocity(solid.slot);
-        kicks_[i] = velocity - solid.velocity();
-        solid.setVelocity(velocity);
+double Slice::fly(bool isAgain) {
+    forEachIndex(work_.size(), [&](std::size_t i) {
+        Solid& solid = work_.fetchBody<offsetof(Solid, inverseMass)>(i);
+        if (isAgain) {
+            solid.setState(work_.start.bodies[i].state);
+        }
+        const Six& velocity = work_.solver.bodies.velocities[i + 1];
+        kicks_[i] = velocity - widen(solid.velocity());
+        solid.setVelocity(velocity.twist());
         solid.fly(length_);
         solid.still = solid.still && solid.squaredSpeedOf(velocity) * square(length_) <=
                                          square(work_.tolerances.still * solid.size);
@@ -127,39 +130,42 @@ double Slice::fly() {
 }
 
 /// Also learns how the contact curves, from how its rates have changed in the flight.
-Patch Slice::secondPatch(Contact& contact) const {
+inline Patch Slice::secondPatch(Contact& contact, std::size_t most) const {
     const Twist motion = work_.motionOf(contact);
-    const double play = work_.playOf(contact);
+    const double inverse = 1 / length_;
     std::array<double, 4> biases{infinity, infinity, infinity, infinity};
     std::array<double, 4> loads{};
-    for (std::size_t i = 0; i < contact.count; ++i) {
+    for (std::size_t i = 0; i < contact.countUpTo(most); ++i) {
         Point& point = contact.items[i];
         const double rate = contact.rateAt(point, motion);
-        const double curvature = std::isnan(point.midRate) ? 0 : (rate - point.midRate) / length_;
+        const double curvature = std::isnan(point.midRate) ? 0 : (rate - point.midRate) * inverse;
         point.curvature = minmod(curvature, std::exchange(point.lastCurvature, curvature));
-        if (contact.first.normal[i] > 0 || (point.gap <= play && !impacts_.isStruck(contact, -rate))) {
+        if (contact.impulses.normal[i] > 0 ||
+            (point.gap <= work_.playOf(contact) && !impacts_.isStruck(contact, -rate))) {
             biases[i] = 0;
-            loads[i] = contact.first.normal[i] + contact.force.normal[i] * length_ / 2 + 1e-100;
+            loads[i] = contact.impulses.normal[i] + contact.force.normal[i] * length_ / 2 + 1e-100;
         }
     }
-    if (loads != std::array<double, 4>{}) {
+    if (most == 1) {
+        contact.locate(loads, most);
+    } else if (loads != std::array<double, 4>{}) {
         const Vec3 shift = contact.locate(loads);
         const Vec3 across = glm::dot(motion.angular, contact.normal) * glm::cross(contact.normal, shift);
         contact.startSlip += across;
         contact.midSlip += across;
     }
     const Vec3 change = contact.slipOf(motion) - contact.midSlip;
-    const Vec3 curvature = std::isnan(change.x) ? Vec3(0) : change / length_;
+    const Vec3 curvature = std::isnan(change.x) ? Vec3(0) : change * inverse;
     const Vec3 last = std::exchange(contact.lastSlipCurvature, curvature);
-    contact.slipCurvature = glm::dot(curvature, last) <= 0                   ? Vec3(0)
-                            : lengthSquared(curvature) < lengthSquared(last) ? curvature
-                                                                             : last;
+    const double agrees = glm::dot(curvature, last) > 0 ? 1 : 0;
+    const double isSmaller = lengthSquared(curvature) < lengthSquared(last) ? agrees : 0;
+    contact.slipCurvature = curvature * isSmaller + last * (agrees - isSmaller);
 
-    Patch patch = contact.patch();
-    patch.biases = biases;
-    patch.guess = contact.first;
-    patch.guess.mix(1, isFirst_ ? contact.first : contact.force, isFirst_ ? 1 : length_ / 2);
-    patch.applied = contact.first;
+    Patch patch = contact.patch(most);
+    std::copy_n(biases.begin(), most, patch.biases.begin());
+    patch.applied = contact.impulses;
+    patch.guess = contact.impulses;
+    patch.guess.mix(isFirst_ ? 2 : 1, contact.force, isFirst_ ? 0 : length_ / 2);
     // Steady sliding is opposed as it is in the middle of the slice, which makes it of second order.
     if (const Vec3 back = contact.startSlip - contact.midSlip;
         16 * lengthSquared(back) < lengthSquared(contact.midSlip)) {
@@ -169,19 +175,21 @@ Patch Slice::secondPatch(Contact& contact) const {
 }
 
 void Slice::secondKick() {
-    closed_.clear();
-    flags_.resize(work_.touching.size());
-    forEachIndex(flags_.size(), [this](std::size_t i) {
-        Contact& contact = work_.fetch(work_.touching, i);
-        flags_[i] = contact.first.pressed() > 0 || contact.smallestGap() <= work_.playOf(contact) ? 1 : 0;
+    isClosed_.resize(work_.touching.size());
+    forEachIndex(isClosed_.size(), [this](std::size_t i) {
+        Contact& contact = work_.fetch<64>(work_.touching, i);
+        contact.isClosed = contact.pushes || contact.smallestGap <= work_.playOf(contact);
+        isClosed_[i] = contact.isClosed ? 1 : 0;
     });
-    for (std::size_t i = 0; i < flags_.size(); ++i) {
-        if (flags_[i] != 0) {
-            closed_.push_back(work_.touching[i]);
-        }
+    closed_.resize(isClosed_.size());
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < isClosed_.size(); ++i) {
+        closed_[count] = work_.touching[i];
+        count += isClosed_[i];
     }
-    work_.beginSystem(work_.island->bodies, length_ / 2);
-    work_.putContacts(closed_, [this](Contact& contact) { return secondPatch(contact); });
+    closed_.resize(count);
+    work_.beginSystem(work_.island->bodies, length_ / 2, length_ / 2);
+    work_.putContacts(closed_, [this](Contact& contact, auto most) { return secondPatch(contact, most); });
     addLinks(false);
     work_.solver.warmStart(work_.reuse);
     const bool hasSprings =
@@ -196,14 +204,14 @@ Slice::Result Slice::take(double time, double length, double usual, bool isFirst
     length_ = length;
     kicks_.resize(work_.size());
     firstKick();
-    Result result{.linkError = fly()};
+    Result result{.linkError = fly(false)};
     for (double last = infinity; result.linkError > 1 && result.linkError < last / 2;) {
         last = result.linkError;
         Goal finer = work_.goal;
         finer.tolerance = finer.aim =
             std::min(finer.aim, work_.tolerances.link * work_.links[0]->size / length);
         work_.solve(work_.touching.empty() ? finer : work_.goal);
-        result.linkError = fly();
+        result.linkError = fly(true);
     }
     measureFirstKick();
 
@@ -233,9 +241,9 @@ bool Slice::rest(double length, double step) {
     closed_.clear();
     std::ranges::copy_if(work_.touching, std::back_inserter(closed_), &Contact::loaded);
     work_.beginSystem(work_.island->bodies, length);
-    work_.putContacts(closed_, [&](const Contact& contact) {
-        Patch patch = contact.patch();
-        patch.guess.mix(0, contact.force, length);
+    work_.putContacts(closed_, [&](const Contact& contact, auto most) {
+        Patch patch = contact.patch(most);
+        patch.guess = contact.force * length;
         std::ranges::transform(contact.force.normal, patch.biases.begin(),
                                [](double force) { return force > 0 ? 0 : infinity; });
         return patch;
@@ -261,8 +269,8 @@ bool Slice::rest(double length, double step) {
     forEachIndex(work_.size(),
                  [&](std::size_t i) { work_.body(i).displace(work_.body(i).velocity() * length); });
     forEachIndex(closed_.size(), [&](std::size_t i) {
-        closed_[i]->force.mix(0, work_.solver.patches.impulses(i), 1 / length);
-        closed_[i]->book(closed_[i]->force, step / length);
+        closed_[i]->force = work_.solver.patches.impulses(i) * (1 / length);
+        closed_[i]->book(closed_[i]->force, length / step);
     });
     return true;
 }

@@ -28,9 +28,8 @@ public:
         double explained = 0;
         /// What impacts have given, and what lifting bodies out of their new overlaps will.
         double doubtful = 0;
-        /// The energy that errors are relative to, and the sum of those so far.
+        /// The energy that errors are relative to.
         double inPlay = 0;
-        double drift = 0;
     };
 
     Slice(Workspace& work, Touches& touches, const Impacts& impacts, Loads& loads)
@@ -66,11 +65,13 @@ private:
     void addLinks(bool isFirstKick);
     void firstKick();
     bool breakLoose();
-    double fly();
+    double fly(bool isAgain);
     void secondKick();
-    Patch secondPatch(Contact& contact) const;
-    void measureKick(Contact& contact, const Traction& impulses, const Twist& before, double lead,
+    Patch secondPatch(Contact& contact, std::size_t most) const;
+    double restingSpeed() const;
+    void measureKick(Contact& contact, std::size_t most, const Traction& impulses, double blow,
                      Work& work) const;
+    void measureOverlap(const Contact& contact, Work& work) const;
     void measureFirstKick();
     void measureSecondKick();
     void measureLinks(Result& result);
@@ -85,13 +86,12 @@ private:
     bool isFirst_ = false;
 
     /// Of each body: the change of velocity in the first kick, and later in both.
-    std::vector<Twist> kicks_;
+    std::vector<Six> kicks_;
+    /// By slot.
     std::vector<std::uint8_t> held_;
-    /// Whether each contact that touches is closed.
-    std::vector<std::uint8_t> flags_;
-    /// The contacts of the second kick, with their impulses.
+    std::vector<std::uint8_t> isClosed_;
+    /// The contacts of the second kick.
     std::vector<Contact*> closed_;
-    std::vector<Traction> impulses_;
     Power power_;
     Work contactWork_;
     bool rings_ = false;

@@ -3,6 +3,7 @@
 #include "core/mechanics/contact/slice.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 namespace joule::contact {
@@ -16,87 +17,106 @@ void Slice::Work::add(const Work& other) {
     collisions += other.collisions;
 }
 
+/// What stands still but for the solver's residual neither rubs nor strikes.
+inline double Slice::restingSpeed() const {
+    return std::min(3 * work_.residual + work_.noise, 0.01 * work_.pull * work_.dt());
+}
+
 /// Books a kick's impulses times the mean velocity in it. Half of what the free forces give in the kick is
-/// counted with the flight (`lead`), which makes the sum exact in a uniform field. What stands still but for
-/// the solver's residual neither rubs nor strikes.
-void Slice::measureKick(Contact& contact, const Traction& impulses, const Twist& before, double lead,
-                        Work& work) const {
-    const Twist after = work_.solvedMotionOf(contact);
-    const Twist falling =
-        contact.relative(work_.solid(contact.a).acceleration, work_.solid(contact.b).acceleration);
-    const Twist mean = (before + after + falling * lead) * 0.5;
-    const double resting = std::min(3 * work_.residual + work_.noise, 0.01 * work_.pull * work_.dt());
+/// counted with the flight, which makes the sum exact in a uniform field. `blow` is how fast its new points
+/// were closing.
+inline void Slice::measureKick(Contact& contact, std::size_t most, const Traction& impulses, double blow,
+                               Work& work) const {
+    const Twist mean = work_.meanMotionOf(contact);
     double pushing = 0;
-    double blow = 0;
-    for (std::size_t i = 0; i < contact.count; ++i) {
-        const Point& point = contact.items[i];
-        pushing -= impulses.normal[i] * contact.rateAt(point, mean);
-        const bool isNew = contact.force.normal[i] == 0 && impulses.normal[i] > 0;
-        blow = isNew ? std::max(blow, -contact.rateAt(point, before) - point.curvature * std::max(lead, 0.0))
-                     : blow;
+    for (std::size_t i = 0; i < contact.countUpTo(most); ++i) {
+        pushing -= impulses.normal[i] * contact.rateAt(contact.items[i], mean);
     }
-    const Vec3 slip = lead < 0 ? contact.slipOf(before) : contact.slipOf(after);
-    const double twisting = contact.radius * glm::dot((lead < 0 ? before : after).angular, contact.normal);
-    contact.strikes = (lead > 0 && contact.strikes) || blow > resting;
-    contact.rubs = (lead > 0 && contact.rubs) || lengthSquared(slip) + square(twisting) > square(resting);
-    const double rubbing = -glm::dot(impulses.friction, mean.at(contact.centre)) -
-                           impulses.twist * glm::dot(mean.angular, contact.normal);
+    const double rubbing =
+        -glm::dot(impulses.friction, mean.at(most == 1 ? contact.items[0].arm : contact.centre)) -
+        (most == 1 ? 0 : impulses.twist * glm::dot(mean.angular, contact.normal));
+    const double rolling = contact.rolls ? -glm::dot(impulses.rolling, mean.angular) : 0;
+    contact.strikes = contact.strikes || blow > restingSpeed();
+    contact.counts = contact.counts || (!contact.loaded && blow > 2 * work_.pull * work_.dt());
     const double own = (contact.strikes ? pushing : 0) + (contact.strikes || contact.rubs ? rubbing : 0);
-    const double rolling = -glm::dot(impulses.rolling, mean.angular);
-    contact.work = (lead > 0 ? contact.work : 0) + pushing + rubbing + rolling;
+    contact.work += pushing + rubbing + rolling;
     work.own += own + rolling;
     work.passedOn += pushing + rubbing - own;
     work.hardestBlow = std::max(work.hardestBlow, blow);
-    contact.counts = (lead > 0 && contact.counts) || (!contact.loaded && blow > 2 * work_.pull * work_.dt());
 }
 
 void Slice::measureFirstKick() {
-    contactWork_ = sumOver<Work>(work_.touching.size(), [this](std::size_t i, Work& work) {
-        Contact& contact = work_.fetch(work_.touching, i);
-        contact.first = work_.solver.patches.impulses(i);
-        const Twist motion = work_.solvedMotionOf(contact);
-        std::ranges::for_each(contact.points(),
-                              [&](Point& point) { point.midRate = contact.rateAt(point, motion); });
-        contact.midSlip = contact.slipOf(motion);
-        if (contact.first.pressed() > 0) {
-            const auto startOf = [this](const Solid& solid) {
-                return solid.moves ? velocityOf(work_.start.bodies[solid.index].state) : Twist{};
-            };
-            const Twist start =
-                contact.relative(startOf(work_.solid(contact.a)), startOf(work_.solid(contact.b)));
-            measureKick(contact, contact.first, start, -length_ / 2, work);
-        } else {
+    contactWork_ = sumOver<Work>(work_.touching.size(), [this](std::size_t index, Work& work) {
+        Contact& contact = work_.fetchSolved(work_.touching, index);
+        withMost(contact, [&](std::size_t most) {
+            const Traction impulses = work_.solver.patches.impulses(index);
+            const Twist motion = work_.solvedMotionOf(contact);
+            double blow = 0;
+            for (std::size_t i = 0; i < contact.countUpTo(most); ++i) {
+                Point& point = contact.items[i];
+                point.midRate = contact.rateAt(point, motion);
+                blow = contact.force.normal[i] == 0 && impulses.normal[i] > 0
+                           ? std::max(blow, -point.startRate)
+                           : blow;
+            }
+            contact.midSlip = contact.slipOf(motion);
+            contact.impulses = impulses;
+            contact.pushes = impulses.pressed() > 0;
             contact.strikes = contact.counts = false;
-            contact.rubs = contact.slides;
+            contact.rubs = contact.pushes ? contact.startRubbing > square(restingSpeed()) : contact.slides;
             contact.work = 0;
-        }
+            if (contact.pushes) {
+                measureKick(contact, most, impulses, blow, work);
+            }
+        });
     });
 }
 
+/// Of a contact that has got deeper in the flight, by more than its play.
+void Slice::measureOverlap(const Contact& contact, Work& work) const {
+    const Twist flight = work_.motionOf(contact);
+    double sunk = 0;
+    for (const Point& point : contact.points()) {
+        sunk = std::max(sunk, std::min(-point.gap - contact.startDepth,
+                                       2 * length_ * std::abs(contact.rateAt(point, flight))));
+    }
+    const double mass = 1 / (work_.solid(contact.a).inverseMass + work_.solid(contact.b).inverseMass);
+    sunk = std::max(sunk - work_.playOf(contact), 0.0);
+    work.overlap = std::max(work.overlap, sunk / contact.size);
+    work.doubtful += sunk * mass * work_.pull;
+}
+
 void Slice::measureSecondKick() {
-    impulses_.resize(closed_.size());
     contactWork_.add(sumOver<Work>(closed_.size(), [this](std::size_t index, Work& work) {
-        Contact& contact = work_.fetch(closed_, index);
-        Traction second = impulses_[index] = work_.solver.patches.impulses(index);
-        second.mix(1, contact.first, -1);
-        const Twist flight = work_.motionOf(contact);
-        measureKick(contact, second, flight, length_ / 2, work);
-        const Twist end = work_.solvedMotionOf(contact);
-        double sunk = 0;
-        for (std::size_t i = 0; i < contact.count; ++i) {
-            const Point& point = contact.items[i];
-            sunk = std::max(sunk, std::min(-point.gap - contact.startDepth,
-                                           2 * length_ * std::abs(contact.rateAt(point, flight))));
+        Contact& contact = work_.fetchSolved(closed_, index);
+        withMost(contact, [&](std::size_t most) {
+            const Traction both = work_.solver.patches.impulses(index);
+            Traction second = both;
+            second.mix(1, std::exchange(contact.impulses, both), -1);
+            const Twist end = work_.solvedMotionOf(contact);
+            double blow = 0;
+            double left = 0;
+            for (std::size_t i = 0; i < contact.countUpTo(most); ++i) {
+                const Point& point = contact.items[i];
+                if (contact.force.normal[i] == 0 && second.normal[i] > 0) {
+                    blow = std::max(blow, -contact.rateAt(point, work_.motionOf(contact)) -
+                                              point.curvature * length_ / 2);
+                }
+                left += both.normal[i] * contact.rateAt(point, end) / 2;
+            }
+            const double twisting = most == 1 ? 0 : contact.radius * glm::dot(end.angular, contact.normal);
+            contact.rubs = contact.rubs ||
+                           lengthSquared(contact.slipOf(end)) + square(twisting) > square(restingSpeed());
+            measureKick(contact, most, second, blow, work);
             // A rate that is left at a loaded point is the solver's residual, and its work is error.
-            (contact.strikes ? work.own : work.passedOn) +=
-                impulses_[index].normal[i] * contact.rateAt(point, end) / 2;
+            work.own += contact.strikes ? left : 0;
+            work.passedOn += contact.strikes ? 0 : left;
+        });
+        if (-contact.smallestGap - contact.startDepth > work_.tolerances.play * contact.size) {
+            measureOverlap(contact, work);
         }
-        const Solid& a = work_.solid(contact.a);
-        const double mass = 1 / (a.inverseMass + work_.solid(contact.b).inverseMass);
-        sunk = std::max(sunk - work_.playOf(contact), 0.0);
-        work.overlap = std::max(work.overlap, sunk / contact.size);
-        work.doubtful += sunk * mass * work_.pull + (contact.strikes ? std::max(-contact.work, 0.0) : 0);
-        work.collisions += contact.counts && a.body != nullptr ? 1U : 0U;
+        work.doubtful += contact.strikes ? std::max(-contact.work, 0.0) : 0;
+        work.collisions += contact.counts && work_.solid(contact.a).body != nullptr ? 1U : 0U;
     }));
 }
 
@@ -129,74 +149,63 @@ void Slice::measureBodies(Result& result) {
     struct Sums {
         double error = 0;
         double gained = 0;
-        double inPlay = 0;
-        double drift = 0;
-        double lastBlow = -infinity;
+        double energy = 0;
 
         void add(const Sums& other) {
             error += other.error;
             gained += other.gained;
-            inPlay += other.inPlay;
-            drift += other.drift;
-            lastBlow = std::max(lastBlow, other.lastBlow);
+            energy += other.energy;
         }
     };
     const Sums sums = sumOver<Sums>(work_.size(), [this](std::size_t i, Sums& sum) {
-        Solid& solid = work_.body(i);
+        Solid& solid = work_.fetchBody(i);
         const Snapshot::Entry& start = work_.start.bodies[i];
-        const History& history = work_.history(i);
-        const Twist end = work_.solver.velocity(solid.slot);
-        const Twist second = end - solid.velocity();
-        const Vec3 turn =
-            (start.state.angularVelocity + kicks_[i].angular + solid.state.angularVelocity) * (length_ / 2);
-        const Vec3 way = (start.state.velocity + kicks_[i].linear) * length_;
-        sum.add({.error = solid.squaredSpeedOf(second - kicks_[i]) *
-                          square(length_ / 2 / work_.scaleOf(solid.size)),
-                 .gained = -(start.load + solid.load).dot({way, turn}) / 2 - solid.kineticEnergy(start.state),
-                 .drift = history.drift,
-                 .lastBlow = history.lastBlow});
-        kicks_[i].add(second);
-        solid.setVelocity(end);
-        const double energy = solid.kineticEnergy(solid.state);
-        sum.gained += energy;
-        sum.inPlay += std::max(history.peakEnergy, energy);
+        const Six end = work_.solver.bodies.velocities[i + 1];
+        const Six before = widen(velocityOf(start.state));
+        const Six flight = widen(solid.velocity());
+        const Six first = kicks_[i];
+        const Six second = end - flight;
+        kicks_[i] = first + second;
+        solid.setVelocity(end.twist());
+        const double energy = solid.isotropic ? solid.roundEnergy(end) : solid.kineticEnergy(solid.state);
+        const double was = solid.isotropic ? solid.roundEnergy(before) : solid.kineticEnergy(start.state);
+        const double work =
+            (widen(start.load) + widen(solid.load)).dot(before + first + flight) * (length_ / 4);
+        sum.add({.error = solid.squaredSpeedOf(second - first) / square(work_.scaleOf(solid.size)),
+                 .gained = energy - was - work,
+                 .energy = energy});
     });
     result.motionError =
-        std::sqrt(sums.error / static_cast<double>(work_.size())) / work_.tolerances.relative;
+        length_ / 2 * std::sqrt(sums.error / static_cast<double>(work_.size())) / work_.tolerances.relative;
     result.gained = sums.gained + impacts_.error() + power_.springError;
-    result.inPlay = sums.inPlay + work_.lift + 1e-300;
-    result.drift = sums.drift;
+    result.inPlay = std::max(sums.energy, work_.peakEnergy) + work_.lift + 1e-300;
     rings_ = contactWork_.hardestBlow > 0.1 * work_.pull * work_.dt() || impacts_.any() ||
-             time_ - sums.lastBlow < ringingSteps * work_.dt();
+             time_ - work_.lastBlow < ringingSteps * work_.dt();
 }
 
 void Slice::keepForces(double trust, double step) {
-    held_.assign(work_.size(), 0);
-    const auto hold = [this](SolidIndex end) {
-        if (const Solid& solid = work_.solid(end); solid.moves) {
-            held_[solid.index] = 1;
+    held_.assign(work_.size() + 1, 0);
+    const auto hold = [this](Slot slot) {
+        if (std::atomic_ref flag(held_[slot]); flag.load(std::memory_order_relaxed) == 0) {
+            flag.store(1, std::memory_order_relaxed);
         }
     };
-    for (std::size_t i = 0, next = 0; i < work_.touching.size(); ++i) {
-        Contact& contact = work_.fetch(work_.touching, i);
-        const Traction* impulses =
-            next < closed_.size() && closed_[next] == &contact ? &impulses_[next++] : nullptr;
-        if (impulses != nullptr && impulses->pressed() > 0) {
-            // The impulse of an impact is no guess at the next force.
+    // The impulse of an impact is no guess at the next force.
+    const bool isStruck = contactWork_.hardestBlow > work_.noise;
+    forEachIndex(work_.touching.size(), [&, weight = trust / length_, perStep = 1 / step](std::size_t i) {
+        Contact& contact = work_.fetch<offsetof(Contact, offset)>(work_.touching, i);
+        if (contact.isClosed && contact.impulses.pressed() > 0) {
             const double most = forceGrowth * (contact.force.pressed() + work_.mass * work_.pull);
-            const double force = trust * impulses->pressed() / length_;
-            contact.force.mix(
-                1 - trust, *impulses,
-                trust / length_ *
-                    (force > most && contactWork_.hardestBlow > work_.noise && most > 0 ? most / force : 1));
+            const double force = weight * contact.impulses.pressed();
+            contact.force.mix(1 - trust, contact.impulses,
+                              isStruck && force > most && most > 0 ? weight * most / force : weight);
             contact.loaded = true;
-            contact.book(*impulses, step);
-            hold(contact.a);
-            hold(contact.b);
+            contact.book(contact.impulses, perStep);
+            std::ranges::for_each(contact.slots, hold);
         } else if (std::exchange(contact.loaded, false)) {
             contact.force = {};
         }
-    }
+    });
     for (std::size_t index = 0; index < work_.links.size(); ++index) {
         LinkData& link = *work_.links[index];
         const std::span<const SolverRow> rows = work_.solver.rows.of(work_.solver.rows.groups[index]);
@@ -205,19 +214,19 @@ void Slice::keepForces(double trust, double step) {
             link.forces[i] = force == 0 ? 0 : std::lerp(link.forces[i], force, trust);
         }
         if (link.forces != LinkData::Values{}) {
-            std::ranges::for_each(link.solids, hold);
+            std::ranges::for_each(link.solids, [&](SolidIndex end) { hold(work_.solid(end).slot); });
         }
     }
-    forEachIndex(work_.size(), [&](std::size_t i) {
-        Solid& solid = work_.body(i);
-        History& history = work_.history(i);
-        solid.held = held_[i] != 0;
-        history.peakSpeed = std::max(history.peakSpeed, solid.squaredSpeedOf(solid.velocity()));
-        history.peakEnergy = std::max(history.peakEnergy, solid.kineticEnergy(solid.state));
-        const Vec3 last = history.acceleration;
-        history.acceleration =
-            solid.held ? last + (kicks_[i].linear / length_ - last) * trust : solid.acceleration.linear;
-        solid.expected = solid.held ? minmod(history.acceleration, last) : history.acceleration;
+    forEachIndex(work_.size(), [&, inverse = 1 / length_](std::size_t i) {
+        Solid& solid = work_.fetchBody(i);
+        solid.held = held_[i + 1] != 0;
+        if (solid.held) {
+            const Vec3 last = solid.meanAcceleration;
+            solid.meanAcceleration += (narrow(kicks_[i].linear) * inverse - last) * trust;
+            solid.expected = minmod(solid.meanAcceleration, last);
+        } else {
+            solid.expected = solid.meanAcceleration = solid.acceleration.linear;
+        }
     });
 }
 
@@ -229,7 +238,7 @@ void Slice::book() {
     outcome.collisions += contactWork_.collisions;
 
     if (contactWork_.hardestBlow > work_.pull * work_.dt() || impacts_.any()) {
-        forEachIndex(work_.size(), [this](std::size_t i) { work_.history(i).lastBlow = time_; });
+        work_.lastBlow = time_;
     }
     for (std::size_t i = 0; !work_.stage->model.heatZones.empty() && i < closed_.size(); ++i) {
         work_.stage->histories[closed_[i]->b].work += closed_[i]->work;

@@ -68,8 +68,8 @@ void Solid::followRotation() {
     }
 }
 
-void Solid::fly(double time) {
-    if (isotropic || planar || state.angularVelocity == Vec3(0)) {
+void Solid::flyTurning(double time) {
+    if (isotropic || planar) {
         displace(velocity() * time);
         return;
     }

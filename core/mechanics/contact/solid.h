@@ -3,6 +3,7 @@
 #include "core/geometry/form.h"
 #include "core/math/twist.h"
 #include "core/mechanics/model.h"
+#include "core/mechanics/wide.h"
 
 #include <cstdint>
 
@@ -46,6 +47,8 @@ struct alignas(64) Solid {
     /// Gravity and the other forces, without contacts and links; and what they alone would do to it.
     Twist load{};
     Twist acceleration{};
+    /// With them, over the last slice.
+    Vec3 meanAcceleration{0};
     /// In the world's frame. Those of a sphere that turns alike about all axes are not kept up to date.
     Mat3 axes{1};
     Mat3 inverseInertia{0};
@@ -68,6 +71,13 @@ struct alignas(64) Solid {
     double squaredSpeedOf(const Twist& motion) const {
         return lengthSquared(motion.linear) + square(radius) * lengthSquared(motion.angular);
     }
+    double squaredSpeedOf(const Six& motion) const {
+        return sumOf(motion.linear * motion.linear + motion.angular * motion.angular * square(radius));
+    }
+    /// The kinetic energy of one that is isotropic.
+    double roundEnergy(const Six& motion) const {
+        return sumOf(motion.linear * motion.linear * mass + motion.angular * motion.angular * moment) / 2;
+    }
     double kineticEnergy(const BodyState& at) const {
         return isotropic
                    ? (mass * lengthSquared(at.velocity) + moment * lengthSquared(at.angularVelocity)) / 2
@@ -76,16 +86,24 @@ struct alignas(64) Solid {
 
     void setLoad(const Twist& to) {
         load = to;
-        acceleration = {to.linear * inverseMass, inverseInertia * to.angular};
+        acceleration = {to.linear * inverseMass,
+                        to.angular == Vec3(0) ? Vec3(0) : inverseInertia * to.angular};
     }
     /// Takes a state, and brings what follows from its rotation up to date.
     void setState(const BodyState& to);
     /// Moves on without force or torque, keeping energy and angular momentum.
-    void fly(double time);
+    void fly(double time) {
+        if (state.angularVelocity == Vec3(0)) {
+            state.position += state.velocity * time;
+        } else {
+            flyTurning(time);
+        }
+    }
     /// Moves it and leaves its velocity alone.
     void displace(const Twist& by);
 
 private:
+    void flyTurning(double time);
     void followRotation();
 };
 

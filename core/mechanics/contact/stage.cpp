@@ -218,7 +218,16 @@ Contact Stage::contactOf(const Pair& pair) const {
         return solids[fixtures[index].solid].moves ? rollingRadius(fixtures[index].collider.geometry) : 0;
     };
     surface.rollingResistance *= std::max(radiusOf(pair.fixtures[0]), radiusOf(pair.fixtures[1]));
-    return {.a = pair.a, .b = pair.b, .size = sizeOf(pair), .surface = surface};
+    const auto isRound = [](const Solid& solid) {
+        return !solid.moves || (solid.turningReach == 0 && solid.isotropic);
+    };
+    const bool rolls = surface.rollingResistance > 0;
+    return {.a = pair.a,
+            .b = pair.b,
+            .kindOfPoint = isRound(a) && isRound(b) && !planar && !rolls ? Kind::Round : Kind::Point,
+            .rolls = rolls,
+            .size = sizeOf(pair),
+            .surface = surface};
 }
 
 void Stage::prepareForces(Assembly& assembly) {

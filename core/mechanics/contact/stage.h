@@ -38,6 +38,8 @@ struct Pair {
     /// What the lists need to know of its contact, which saves reading that.
     bool hasPoints = false;
     bool isBuried = false;
+    /// See `Stage::meetsSphere`.
+    bool meetsSphere = false;
     /// Null until they have had points.
     std::unique_ptr<Contact> contact{};
 };
@@ -84,11 +86,9 @@ struct History {
     /// The largest so far: the square of the speed of its rim, and its kinetic energy.
     double peakSpeed = 0;
     double peakEnergy = 0;
-    /// The sum of the errors in energy of the slices of the islands that it has been the first of, J.
+    /// The sum of the errors in energy of its islands, if it was the first body of the last, J.
     double drift = 0;
     double lastBlow = -infinity;
-    /// The mean over the last slice.
-    Vec3 acceleration{0};
     /// Where it was when it last was not still.
     Vec3 markedPosition{infinity};
     Quat markedRotation = noRotation;
@@ -115,6 +115,11 @@ struct Stage {
     /// A contact without points.
     Contact contactOf(const Pair& pair) const;
     double sizeOf(const Pair& pair) const;
+    /// Whether the second solid is a sphere or a particle, and the first has one collider about its centre.
+    bool meetsSphere(const Pair& pair) const {
+        return solids[pair.b].turningReach == 0 && fixtures[pair.fixtures[0]].isCentred &&
+               fixturesOf(pair.a).size() == 1;
+    }
     /// Makes what gives an assembly's forces, if it has any and that is not there yet.
     void prepareForces(Assembly& assembly);
 

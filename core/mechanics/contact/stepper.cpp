@@ -101,7 +101,7 @@ double Stepper::longestSlice() {
 
 /// The largest of the errors over their tolerances.
 double Stepper::errorOf(const Slice::Result& result, double length) const {
-    const double thrift = std::min(1 + square(result.drift / result.inPlay / energyBudget), mostThrift);
+    const double thrift = std::min(1 + square(work_.drift / result.inPlay / energyBudget), mostThrift);
     // The errors of springs do not cancel, so the slices that they ask for share a step's allowance.
     const double shares = std::clamp(work_.dt() / loads_.springSlice(), 1.0, mostShares);
     const double weight = thrift * shares * square(std::min(length / (shortestForEnergy * work_.dt()), 1.0));
@@ -146,7 +146,7 @@ double Stepper::takeSlice(double time, double left, double step) {
             impacts_.keep(step);
             slice_.keepForces(std::min(2 * length / usual, 1.0), step);
             slice_.book();
-            work_.history(0).drift += result.gained - result.explained;
+            work_.drift += result.gained - result.explained;
             return length;
         }
         next_ = length * std::clamp(factor, 0.1, 0.6);
@@ -166,7 +166,7 @@ double Stepper::takeSlice(double time, double left, double step) {
 
 void Stepper::review(double time) {
     forEachIndex(work_.size(), [&](std::size_t i) {
-        Solid& solid = work_.body(i);
+        Solid& solid = work_.fetchBody(i);
         History& history = work_.history(i);
         const double speed = solid.squaredSpeedOf(solid.velocity());
         history.slice = next_;
@@ -176,7 +176,7 @@ void Stepper::review(double time) {
                              4 * square(solid.radius) * glm::dot(turn, turn);
         // Forces that have just changed a velocity would do so again.
         const double allowed = work_.tolerances.still * solid.size;
-        const double change = lengthSquared(history.acceleration) * square(30 * work_.dt());
+        const double change = lengthSquared(solid.meanAcceleration) * square(30 * work_.dt());
         solid.still = solid.held && std::max(speed, change) * square(work_.dt()) <= square(allowed) &&
                       moved <= square(allowed + noiseAt(solid.state.position, 0));
         if (!solid.still) {
@@ -262,7 +262,7 @@ void Stepper::findForces(Stage& stage, Island& island, double time) {
     slice_.keepForces(1, length);
     restore(time, next_);
     for (std::size_t i = 0; i < work_.size(); ++i) {
-        work_.body(i).expected = work_.history(i).acceleration;
+        work_.body(i).expected = work_.body(i).meanAcceleration;
         work_.history(i).hasForces = true;
     }
     for (std::size_t i = 0; isClassic && i < work_.touching.size(); ++i) {

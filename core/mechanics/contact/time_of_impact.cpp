@@ -8,13 +8,6 @@
 
 namespace joule::contact {
 
-/// An impact that is not timed puts a body off by about its speed times the slice. Above this speed, that is
-/// more than the tolerance allows.
-double Impacts::timedSpeed(double size) const {
-    const double bodies = std::sqrt(static_cast<double>(work_.size()));
-    return work_.tolerances.relative * work_.scaleOf(size) * bodies / planned_ + 10 * work_.noise;
-}
-
 /// A slower bounce would be over within a step under the force that presses the pair together, so it rests.
 double Impacts::slowestBounce(const Contact& contact) const {
     if (contact.surface.restitution == 0) {
@@ -36,16 +29,6 @@ double Impacts::slowestBounce(const Contact& contact) const {
            noiseAt(b.state.position, contact.size) / work_.dt();
 }
 
-double Impacts::slowestImpact(const Contact& contact) const {
-    const bool times = work_.stage->settings.scheme == Scheme::Auto;
-    return budget_ > 0 ? std::min(slowestBounce(contact), times ? timedSpeed(contact.size) : infinity)
-                       : infinity;
-}
-
-bool Impacts::isStruck(const Contact& contact, double closing) const {
-    return closing > 0 && closing > slowestImpact(contact);
-}
-
 bool Impacts::isStruck(const LinkData& link, double closing) const {
     return budget_ > 0 && work_.stage->settings.scheme == Scheme::Auto && closing > timedSpeed(link.size);
 }
@@ -53,7 +36,7 @@ bool Impacts::isStruck(const LinkData& link, double closing) const {
 /// Follows a pair's free flight by Newton's method on the gaps, which never overshoots between convex shapes
 /// that do not turn. If they were apart, their contact takes the points at `time`, where they touch or pass
 /// closest: the normal at the start would stop things that only fly by.
-void Impacts::search(const Pair& pair, double from, double& time) const {
+[[gnu::noinline]] void Impacts::search(const Pair& pair, double from, double& time) const {
     Contact& contact = *pair.contact;
     const Solid& a = work_.solid(pair.a);
     const Solid& b = work_.solid(pair.b);
@@ -61,7 +44,7 @@ void Impacts::search(const Pair& pair, double from, double& time) const {
     const double slowest = slowestImpact(contact);
     const double spin = std::max(a.rimSpeed() / std::max(a.turningReach, 1e-300),
                                  b.rimSpeed() / std::max(b.turningReach, 1e-300));
-    const bool isApart = !contact.loaded && contact.smallestGap() > play;
+    const bool isApart = !contact.loaded && contact.smallestGap > play;
     const double touching = noiseAt(b.state.position, contact.size / 100);
     std::optional<Contact> copy;
     Contact* ahead = &contact;
@@ -108,42 +91,79 @@ void Impacts::search(const Pair& pair, double from, double& time) const {
     }
 }
 
-/// The pair's points are those at `from`.
-void Impacts::foresee(const Pair& pair, double from) const {
-    Contact& contact = *pair.contact;
-    const Solid& a = work_.solid(pair.a);
-    const Solid& b = work_.solid(pair.b);
-    contact.impactTime = infinity;
-    contact.startDepth = std::max(-contact.smallestGap(), 0.0);
-    double time = from;
-    if (!a.still || !b.still) {
-        search(pair, from, time);
-    }
-    contact.settled = contact.settled && time == 0;
-
-    const Twist start = work_.motionOf(contact);
-    const double acceleration = glm::dot(contact.normal, b.expected - a.expected);
+/// Whether `search` could find anything from the start of the slice, by the rates that the points have then.
+inline bool Impacts::mayStrike(const Contact& contact, std::size_t most, double slowest) const {
+    const Solid& a = work_.solid(contact.a);
+    const Solid& b = work_.solid(contact.b);
+    const auto spins = [this](const Solid& solid) {
+        return solid.turningReach > 0 &&
+               lengthSquared(solid.state.angularVelocity) * square(planned_) >= square(largestTurn);
+    };
+    const double gain = std::max(glm::dot(contact.normal, a.expected - b.expected), 0.0) * planned_;
     const double play = work_.playOf(contact);
-    std::array<double, 4> loads = contact.force.normal;
-    const bool isPressed = contact.force.pressed() > 0;
-    const double nearest = isPressed ? 0 : contact.smallestGap() + 1e-3 * contact.size;
-    for (std::size_t i = 0; i < contact.count; ++i) {
+    const bool isApart = !contact.loaded && contact.smallestGap > play;
+    bool may = spins(a) || spins(b);
+    for (std::size_t i = 0; i < contact.countUpTo(most); ++i) {
+        const Point& point = contact.items[i];
+        const double way = std::max(gain / 2 - point.startRate, 0.0) * planned_ * (1 + 1e-6);
+        may = may || (point.gap - way <= play && (isApart || gain - point.startRate > slowest));
+    }
+    return may && !(a.still && b.still);
+}
+
+/// The points are those at `time`, and the search for an impact began at `from`.
+inline void Impacts::findRooms(Contact& contact, std::size_t most, double slowest, double from,
+                               double time) const {
+    const double acceleration =
+        glm::dot(contact.normal, work_.solid(contact.b).expected - work_.solid(contact.a).expected);
+    const double play = work_.playOf(contact);
+    for (std::size_t i = 0; i < contact.countUpTo(most); ++i) {
         Point& point = contact.items[i];
-        point.startRate = contact.rateAt(point, start);
         point.room = (point.gap > play ? point.gap : 0) - time * (point.startRate + acceleration * time / 2);
         point.room =
             time > from && point.startRate > 0 ? std::max(point.room, -from * point.startRate) : point.room;
         const double wait = point.gap > play ? std::clamp(contact.impactTime, time, planned_) : time;
-        if (isStruck(contact, -point.startRate - acceleration * wait)) {
+        if (-point.startRate - acceleration * wait > slowest) {
             point.room = infinity;
         }
-        loads[i] = isPressed ? loads[i] : static_cast<double>(point.gap <= nearest);
     }
-    contact.locate(loads);
-    contact.startSlip = contact.slipOf(start);
-    const double slip =
-        lengthSquared(contact.startSlip) + square(contact.radius * glm::dot(start.angular, contact.normal));
-    contact.slides = slip > square(10 * (work_.noise + work_.residual));
+}
+
+/// The pair's points are those at `from`.
+void Impacts::foresee(const Pair& pair, double from) const {
+    Contact& contact = *pair.contact;
+    contact.impactTime = infinity;
+    contact.startDepth = std::max(-contact.smallestGap, 0.0);
+    const auto look = [&](std::size_t most, double time, bool hasSearched) {
+        const Twist start = work_.motionOf(contact);
+        const double slowest = slowestImpact(contact);
+        for (std::size_t i = 0; i < contact.countUpTo(most); ++i) {
+            contact.items[i].startRate = contact.rateAt(contact.items[i], start);
+        }
+        if (!hasSearched && mayStrike(contact, most, slowest)) {
+            return false;
+        }
+        findRooms(contact, most, slowest, from, time);
+        std::array<double, 4> loads = contact.force.normal;
+        for (std::size_t i = 0; most > 1 && !(contact.force.pressed() > 0) && i < contact.count; ++i) {
+            loads[i] = static_cast<double>(contact.items[i].gap <= contact.smallestGap + 1e-3 * contact.size);
+        }
+        contact.locate(loads, most);
+        const Vec3 slip = contact.startSlip = contact.slipOf(start);
+        contact.startRubbing =
+            lengthSquared(slip) +
+            (most > 1 ? square(contact.radius * glm::dot(start.angular, contact.normal)) : 0);
+        contact.slides = contact.startRubbing > square(10 * (work_.noise + work_.residual));
+        return true;
+    };
+    if (from > 0 || !withMost(contact, [&](auto most) { return look(most, 0, false); })) {
+        double time = from;
+        if (!work_.solid(pair.a).still || !work_.solid(pair.b).still) {
+            search(pair, from, time);
+        }
+        contact.settled = contact.settled && time == 0;
+        look(4, time, true);
+    }
 }
 
 void Impacts::foresee(LinkData& link) {
@@ -174,11 +194,14 @@ void Impacts::foreseeAll() {
     const std::span<Pair* const> near = work_.near;
     isDue_.resize(near.size());
     forEachIndex(near.size(), [&](std::size_t i) {
+        work_.prefetch<1>(near[std::min(i + 3 * prefetchLead, near.size() - 1)]);
         work_.prefetch(*near[std::min(i + prefetchLead, near.size() - 1)]);
         foresee(*near[i], 0);
         isDue_[i] = near[i]->contact->impactTime < infinity ? 1 : 0;
     });
-    touches_.burySeams();
+    if (work_.stage->hasEdges) {
+        touches_.burySeams();
+    }
     for (std::size_t i = 0; i < near.size(); ++i) {
         if (isDue_[i] != 0 && !near[i]->isBuried) {
             schedule(near[i], near[i]->contact->impactTime, near[i]->contact->impactSpeed);
@@ -199,6 +222,7 @@ void Impacts::schedule(Pair* pair, double time, double speed) {
 
 double Impacts::resolve(double planned) {
     planned_ = planned;
+    timedRate_ = work_.tolerances.relative * std::sqrt(static_cast<double>(work_.size())) / planned;
     budget_ = 2000 + 8 * std::ssize(work_.island->bodies);
     blows_.clear();
     error_ = 0;

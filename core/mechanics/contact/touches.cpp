@@ -29,7 +29,25 @@ double marginOf(const Solid& a, const Solid& b, double size, double time) {
     return restingMargin * size + time * (std::max(relative, std::min(own, size / 2 / time)) + falling);
 }
 
-bool collide(const Stage& stage, Pair& pair, double slice, double time) {
+namespace {
+
+/// The narrow phase of a sphere that has a point and keeps it, as most in a pile or a cloth do.
+bool keepsPoint(const Stage& stage, const Pair& pair, double slice) {
+    const Solid& a = stage.solids[pair.a];
+    const Solid& b = stage.solids[pair.b];
+    Contact& contact = *pair.contact;
+    const Vec3 offset = b.state.position - a.state.position;
+    const SurfacePoint nearest =
+        nearestToCentre(stage.fixtures[pair.fixtures[0]].collider.geometry, a.axes, offset, stage.planar);
+    const double gap = nearest.distance - b.radius;
+    contact.settled = a.still && b.still;
+    return (gap <= restingMargin * contact.size || gap <= marginOf(a, b, contact.size, slice)) &&
+           contact.movePoint(nearest.normal, {-b.radius * nearest.normal, gap}, offset);
+}
+
+} // namespace
+
+[[gnu::noinline]] bool collide(const Stage& stage, Pair& pair, double slice, double time) {
     const Solid& a = stage.solids[pair.a];
     const Solid& b = stage.solids[pair.b];
     const Touch touch = stage.touchOf(pair, marginOf(a, b, stage.sizeOf(pair), slice), time);
@@ -41,25 +59,25 @@ bool collide(const Stage& stage, Pair& pair, double slice, double time) {
         pair.contact->renew(touch);
         pair.contact->settled = a.still && b.still;
     }
+    pair.meetsSphere = stage.meetsSphere(pair);
     return pair.hasPoints = touches;
 }
 
 void Touches::find(double slice, bool keepsCurrent) {
     Stage& stage = *work_.stage;
-    const auto renewReach = [&](SolidIndex body) {
-        const Solid& solid = stage.solids[body];
+    const std::span<Pair* const> pairs = work_.island->pairs;
+    forEachIndex(pairs.empty() ? 0 : work_.size(), [&](std::size_t i) {
+        const Solid& solid = work_.fetchBody<offsetof(Solid, inverseMass)>(i);
         const double speed =
             glm::length(solid.state.velocity) + solid.rimSpeed() + glm::length(solid.expected) * slice;
-        stage.reaches[body] = {solid.state.position,
-                               solid.radius + restingMargin * solid.size + speed * slice};
-    };
-    const std::span<Pair* const> pairs = work_.island->pairs;
-    forEachIndex(pairs.empty() ? 0 : work_.size(),
-                 [&](std::size_t i) { renewReach(work_.island->bodies[i]); });
+        stage.reaches[work_.island->bodies[i]] = {solid.state.position,
+                                                  solid.radius + restingMargin * solid.size + speed * slice};
+    });
     forEachIndex(pairs.size(), [&](std::size_t i) {
-        if (const Pair& next = *pairs[std::min(i + 4 * prefetchLead, pairs.size() - 1)];
+        if (const Pair& next = *pairs[std::min(i + 3 * prefetchLead, pairs.size() - 1)];
             next.hasPoints && !keepsCurrent) {
             work_.prefetch(next);
+            work_.prefetch<sizeof(Geometry)>(&stage.fixtures[next.fixtures[0]].collider.geometry);
         }
         Pair& pair = *pairs[i];
         if (std::exchange(pair.isCurrent, true) && keepsCurrent) {
@@ -68,7 +86,8 @@ void Touches::find(double slice, bool keepsCurrent) {
         const Reach& a = stage.reaches[pair.a];
         const Reach& b = stage.reaches[pair.b];
         if (pair.hasPoints
-                ? !(pair.contact->settled && stage.solids[pair.a].still && stage.solids[pair.b].still)
+                ? !(pair.contact->settled && stage.solids[pair.a].still && stage.solids[pair.b].still) &&
+                      !(pair.meetsSphere && keepsPoint(stage, pair, slice))
                 : lengthSquared(b.centre - a.centre) <= square(a.radius + b.radius)) {
             collide(stage, pair, slice);
         }
@@ -77,8 +96,14 @@ void Touches::find(double slice, bool keepsCurrent) {
 }
 
 void Touches::list() {
-    work_.near.clear();
-    std::ranges::copy_if(work_.island->pairs, std::back_inserter(work_.near), &Pair::hasPoints);
+    // Without a branch, which could not be predicted.
+    work_.near.resize(work_.island->pairs.size());
+    std::size_t count = 0;
+    for (Pair* pair : work_.island->pairs) {
+        work_.near[count] = pair;
+        count += pair->hasPoints ? 1 : 0;
+    }
+    work_.near.resize(count);
     burySeams();
 }
 
@@ -133,7 +158,8 @@ void Touches::burySeams() {
                 if (i != j && !sides_[j].pair->isBuried && isBuried(sides_[i], sides_[j])) {
                     pair.isBuried = true;
                     pair.contact->loaded = false;
-                    pair.contact->force = pair.contact->first = {};
+                    pair.contact->pushes = false;
+                    pair.contact->force = pair.contact->impulses = {};
                 }
             }
         }

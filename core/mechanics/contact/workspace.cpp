@@ -28,14 +28,17 @@ void Workspace::begin(Stage& source, Island& own) {
     island = &own;
     tolerances = Tolerances::of(source.settings, size());
     reuse = Solver::Reuse::Nothing;
-    residual = credit = 0;
+    residual = credit = drift = 0;
+    lastBlow = -infinity;
     slabs_ = 1;
     hasMasses_ = false;
-    isLarge_ = own.pairs.size() > 1000;
+    isLarge_ = own.pairs.size() + own.bodies.size() > 1000;
     longestSolve.clear();
     for (std::size_t i = 0; i < size(); ++i) {
-        body(i).index = static_cast<std::uint32_t>(i);
+        fetchBody<offsetof(Solid, expected)>(i).index = static_cast<std::uint32_t>(i);
         credit += history(i).credit;
+        drift += history(i).drift;
+        lastBlow = std::max(lastBlow, history(i).lastBlow);
     }
     links.clear();
     for (const Assembly* assembly : own.assemblies) {
@@ -62,12 +65,18 @@ void Workspace::end() {
     const double share = std::min(credit / static_cast<double>(size()), mostCredit);
     for (std::size_t i = 0; i < size(); ++i) {
         history(i).credit = share;
+        history(i).drift = i == 0 ? drift : 0;
+        history(i).lastBlow = lastBlow;
     }
 }
 
 void Workspace::saveStart() {
     start.bodies.resize(size());
-    forEachIndex(size(), [this](std::size_t i) { start.bodies[i] = {body(i).state, body(i).load}; });
+    forEachIndex(size(), [this](std::size_t i) {
+        const Solid& own = fetchBody(i);
+        start.bodies[i].state = own.state;
+        start.bodies[i].load = own.load;
+    });
     start.links.clear();
     std::ranges::transform(links, std::back_inserter(start.links), &LinkData::state);
 }
@@ -76,25 +85,30 @@ void Workspace::takeStock() {
     double peak = 0;
     double sum = 0;
     double smallest = infinity;
-    pull = mass = 0;
+    double weights = 0;
+    pull = mass = lift = peakEnergy = 0;
     for (std::size_t i = 0; i < size(); ++i) {
-        const Solid& own = body(i);
+        const Solid& own = fetchBody(i);
+        History& past = history(i);
         const double now = own.squaredSpeedOf(own.velocity());
-        peak = std::max({peak, now, history(i).peakSpeed});
+        const double acceleration = own.squaredSpeedOf(own.acceleration);
+        past.peakSpeed = std::max(past.peakSpeed, now);
+        past.peakEnergy = std::max(past.peakEnergy, own.kineticEnergy(own.state));
+        peak = std::max(peak, past.peakSpeed);
+        peakEnergy += past.peakEnergy;
         sum += now;
         mass += own.mass;
-        pull = std::max(pull, own.squaredSpeedOf(own.acceleration));
+        pull = std::max(pull, acceleration);
         smallest = std::min(smallest, own.size);
+        const double weight = own.mass * std::sqrt(acceleration);
+        weights += weight;
+        lift += weight * own.size;
     }
     pull = std::sqrt(pull);
     const double resting = restingResidual * smallest / dt();
     noise = resting;
     speed = std::max({std::sqrt(peak), std::min(pull * dt(), std::sqrt(pull * smallest)), resting});
-    lift = 0;
-    for (std::size_t i = 0; i < size(); ++i) {
-        const Solid& own = body(i);
-        lift += own.mass * std::sqrt(own.squaredSpeedOf(own.acceleration)) * scaleOf(own.size);
-    }
+    lift = std::min(lift, weights * speed * dt());
     const double usual = std::sqrt(sum / static_cast<double>(size()));
     // What hardly moves is solved ever better, since a structure whose contacts yield can buckle.
     const double moving = tolerances.residual * square(usual) / (usual + creeping * pull * dt() + resting);
@@ -129,20 +143,24 @@ double Workspace::rateOf(const LinkData& link, const ConstraintRow& row) const {
     return rate;
 }
 
-void Workspace::beginSystem(std::span<const SolidIndex> bodies, double kick) {
+void Workspace::beginSystem(std::span<const SolidIndex> bodies, double kick, double lead) {
     solver.bodies.inverseMasses.resize(bodies.size() + 1);
     solver.bodies.velocities.resize(bodies.size() + 1);
+    beforeKick_.resize(bodies.size() + 1);
     solver.rows.truncate(0);
     const Vec3 freedom(1, 1, stage->planar ? 0 : 1);
     const bool isWhole = bodies.data() == island->bodies.data();
     const bool keepsMasses = std::exchange(hasMasses_, isWhole) && isWhole;
     forEachIndex(bodies.size(), [&](std::size_t i) {
-        Solid& own = solid(bodies[i]);
+        Solid& own = isWhole ? fetchBody(i) : solid(bodies[i]);
         own.slot = static_cast<Slot>(i + 1);
         if (!keepsMasses || !own.isotropic) {
             solver.bodies.inverseMasses[own.slot].set(freedom * own.inverseMass, own.inverseInertia);
         }
-        solver.bodies.velocities[own.slot].set(own.velocity() + own.acceleration * kick);
+        const Six velocity = widen(own.velocity());
+        const Six acceleration = widen(own.acceleration);
+        solver.bodies.velocities[own.slot] = velocity + acceleration * kick;
+        beforeKick_[own.slot] = velocity + acceleration * lead;
     });
 }
 
@@ -170,11 +188,12 @@ void Workspace::cutIntoSlabs(std::size_t count) {
 void Workspace::layOut(std::span<Contact* const> contacts) {
     ends_.resize(contacts.size());
     forEachIndex(contacts.size(), [&](std::size_t i) {
-        __builtin_prefetch(contacts[std::min(i + 4 * prefetchLead, contacts.size() - 1)]);
-        const Contact& contact = *contacts[i];
-        ends_[i] = {.slots = {solid(contact.a).slot, solid(contact.b).slot},
-                    .isPoint = contact.count == 1,
-                    .rolls = contact.surface.rollingResistance > 0};
+        Contact& contact = fetch<64>(contacts, i);
+        const std::array slots{solid(contact.a).slot, solid(contact.b).slot};
+        contact.slots = slots;
+        ends_[i] = {.slots = slots,
+                    .kind = contact.count == 1 ? contact.kindOfPoint : Kind::Patch,
+                    .rolls = contact.rolls};
     });
     std::size_t count = 1;
 

@@ -33,7 +33,15 @@ struct Snapshot {
 };
 
 /// Large islands wait on memory, unless they ask for a contact so many places before they need it.
-inline constexpr std::size_t prefetchLead = 5;
+inline constexpr std::size_t prefetchLead = 8;
+/// What is read of a contact with one point.
+inline constexpr std::size_t pointBytes = offsetof(Contact, items) + sizeof(Point);
+
+/// Calls `work(most)` with what is known of a contact's points, so that lone ones get code of their own.
+template <class Work>
+auto withMost(const Contact& contact, const Work& work) {
+    return contact.count == 1 ? work(Most<1>{}) : work(Most<4>{});
+}
 
 /// One island while it is being advanced, and the way from its solids to the solver.
 class Workspace {
@@ -61,27 +69,52 @@ public:
     Twist motionOf(const Contact& contact) const {
         return contact.relative(solid(contact.a).velocity(), solid(contact.b).velocity());
     }
-    /// Likewise at the solver's velocities.
+    /// Likewise at the solver's velocities, for one that has been put.
     Twist solvedMotionOf(const Contact& contact) const {
-        return contact.relative(solver.velocity(solid(contact.a).slot),
-                                solver.velocity(solid(contact.b).slot));
+        return contact.relative(solver.velocity(contact.slots[0]), solver.velocity(contact.slots[1]));
+    }
+    /// And at the mean velocities of a kick.
+    Twist meanMotionOf(const Contact& contact) const {
+        const auto twice = [this](Slot slot) {
+            return (beforeKick_[slot] + solver.bodies.velocities[slot]).twist();
+        };
+        return contact.relative(twice(contact.slots[0]), twice(contact.slots[1])) * 0.5;
     }
 
-    /// Ask for what is about to be read of a contact and its solids.
-    void prefetch(const Pair& pair) const {
+    /// Asks for the first so many bytes of what is about to be read. GCC drops a call that only prefetches,
+    /// unless it has inlined that first.
+    template <std::size_t Bytes>
+    [[gnu::always_inline]] void prefetch(const void* object) const {
         if (isLarge_) {
-            prefetchLines(pair.contact.get(), offsetof(Contact, items) + sizeof(Point));
-            prefetchLines(&solid(pair.a), sizeof(BodyState) + 128);
-            prefetchLines(&solid(pair.b), sizeof(BodyState) + 128);
+#pragma GCC unroll 10
+            for (std::size_t offset = 0; offset < Bytes; offset += 64) {
+                __builtin_prefetch(static_cast<const char*>(object) + offset);
+            }
         }
     }
-    Contact& fetch(std::span<Contact* const> contacts, std::size_t i) const {
-        if (isLarge_ && i + 2 * prefetchLead < contacts.size()) {
-            prefetchLines(contacts[i + 2 * prefetchLead], offsetof(Contact, items) + sizeof(Point));
-            prefetchLines(&solid(contacts[i + prefetchLead]->a), sizeof(BodyState) + 128);
-            prefetchLines(&solid(contacts[i + prefetchLead]->b), sizeof(BodyState) + 128);
-        }
+    [[gnu::always_inline]] void prefetch(const Pair& pair) const {
+        prefetch<pointBytes>(pair.contact.get());
+        prefetch<offsetof(Solid, inverseMass)>(&solid(pair.a));
+        prefetch<offsetof(Solid, inverseMass)>(&solid(pair.b));
+    }
+    template <std::size_t Bytes = pointBytes>
+    [[gnu::always_inline]] Contact& fetch(std::span<Contact* const> contacts, std::size_t i) const {
+        prefetch<Bytes>(contacts[std::min(i + prefetchLead * (Bytes > 64 ? 1 : 4), contacts.size() - 1)]);
         return *contacts[i];
+    }
+
+    template <std::size_t Bytes = offsetof(Solid, axes)>
+    [[gnu::always_inline]] Solid& fetchBody(std::size_t i) const {
+        prefetch<Bytes>(&body(std::min(i + prefetchLead, size() - 1)));
+        return body(i);
+    }
+    /// `fetch` for a pass that reads the solver's velocities.
+    [[gnu::always_inline]] Contact& fetchSolved(std::span<Contact* const> contacts, std::size_t i) const {
+        for (const Slot slot : contacts[std::min(i + prefetchLead / 2, contacts.size() - 1)]->slots) {
+            prefetch<1>(&solver.bodies.velocities[slot]);
+            prefetch<1>(&beforeKick_[slot]);
+        }
+        return fetch(contacts, i);
     }
 
     std::span<ConstraintRow> rowsOf(const LinkData& link) {
@@ -92,14 +125,22 @@ public:
     void fillLinks();
     double rateOf(const LinkData& link, const ConstraintRow& row) const;
 
-    /// Starts a system of these bodies, with the velocities that they have after their forces' kick.
-    void beginSystem(std::span<const SolidIndex> bodies, double kick);
-    /// Adds these contacts as `fill(contact)` makes patches of them.
+    /// Starts a system of these bodies, with the velocities that they have after their forces' kick. Half of
+    /// what those give in the time `lead` counts towards the mean velocities.
+    void beginSystem(std::span<const SolidIndex> bodies, double kick, double lead = 0);
+    /// Adds these contacts as `fill(contact, most)` makes patches of them.
     template <class Fill>
     void putContacts(std::span<Contact* const> contacts, const Fill& fill) {
         layOut(contacts);
-        forEachIndex(contacts.size(),
-                     [&](std::size_t i) { solver.patches.put(i, ends_[i], fill(fetch(contacts, i))); });
+        forEachIndex(contacts.size(), [&](std::size_t i) {
+            Contact& contact = fetch(contacts, i);
+            const Contact& next = *contacts[std::min(i + prefetchLead / 2, contacts.size() - 1)];
+            prefetch<sizeof(BodyState)>(&solid(next.a));
+            prefetch<sizeof(BodyState)>(&solid(next.b));
+            prefetch<1>(&solver.bodies.inverseMasses[next.slots[0]]);
+            prefetch<1>(&solver.bodies.inverseMasses[next.slots[1]]);
+            solver.patches.put(i, ends_[i], [&](auto most) { return fill(contact, most); });
+        });
     }
     /// Adds a link with its bounds for forces that act for this time, and without biases or impulses.
     std::span<SolverRow> addLink(const LinkData& link, double time);
@@ -117,6 +158,10 @@ public:
     double mass = 0;
     /// The work of moving each body by its scale against its forces, J.
     double lift = 0;
+    /// Of the bodies' histories: the sums of `peakEnergy` and of `drift`, and the last blow.
+    double peakEnergy = 0;
+    double drift = 0;
+    double lastBlow = 0;
     /// A speed that may be no more than the solver's error.
     double noise = 0;
     Goal goal;
@@ -136,16 +181,12 @@ public:
     std::vector<float> longestSolve;
 
 private:
-    static void prefetchLines(const void* object, std::size_t bytes) {
-        for (std::size_t offset = 0; offset < bytes; offset += 64) {
-            __builtin_prefetch(static_cast<const char*>(object) + offset);
-        }
-    }
     void layOut(std::span<Contact* const> contacts);
     void cutIntoSlabs(std::size_t count);
 
     std::vector<ConstraintRow> rows_;
     std::vector<PatchEnds> ends_;
+    std::vector<Six> beforeKick_;
     /// Whether the solver has the masses of the whole island, so that only those that turn need renewing.
     bool hasMasses_ = false;
     bool isLarge_ = false;

@@ -47,9 +47,12 @@ Neighbours::Neighbours(Stage& stage)
     reserve(fixed, 0);
 }
 
-Region Neighbours::boundsOf(std::uint32_t fixture) const {
+Region Neighbours::boundsOf(const Solid& solid, std::uint32_t fixture) const {
+    if (solid.turningReach == 0) {
+        return {.min = solid.state.position - solid.radius, .max = solid.state.position + solid.radius};
+    }
     const contact::Fixture& own = stage_.fixtures[fixture];
-    return joule::boundsOf(own.collider.geometry, own.poseAt(stage_.solids[own.solid].poseAt(0)));
+    return joule::boundsOf(own.collider.geometry, own.poseAt(solid.poseAt(0)));
 }
 
 void Neighbours::reserve(std::span<const SolidIndex> bodies, double step) {
@@ -63,9 +66,9 @@ void Neighbours::reserve(std::span<const SolidIndex> bodies, double step) {
         const double way = glm::length(solid.state.velocity) * step +
                            (solid.moves ? contact::restingMargin * solid.size : 0);
         const double turn = std::min(solid.rimSpeed() * step, solid.radius);
-        reaches_[bodies[i]] = {solid.state.position, way + glm::length(fall)};
+        reaches_[bodies[i]] = {solid.state.position, way + glm::length(fall), solid.radius};
         for (std::uint32_t k = stage_.firstFixture[bodies[i]]; k < stage_.firstFixture[bodies[i] + 1]; ++k) {
-            rooms_[k] = swept(grown(boundsOf(k), way + turn), fall);
+            rooms_[k] = swept(grown(boundsOf(solid, k), way + turn), fall);
         }
     });
     std::ranges::for_each(bodies, [&](SolidIndex body) { place(body, step); });
@@ -98,7 +101,7 @@ bool Neighbours::widen(SolidIndex body, double step) {
     bool isWithin = way <= reach.distance;
     const std::uint32_t end = stage_.firstFixture[body + 1];
     for (std::uint32_t k = stage_.firstFixture[body]; isWithin && !solid.still && k < end; ++k) {
-        isWithin = holds(rooms_[k], boundsOf(k));
+        isWithin = holds(rooms_[k], boundsOf(solid, k));
     }
     if (isWithin) {
         return false;
@@ -120,12 +123,10 @@ bool Neighbours::isNear(const Pair& pair) const {
 }
 
 bool Neighbours::mayMeet(const Pair& pair) const {
-    const auto radiusOf = [this](SolidIndex body) {
-        return stage_.model.bodies[body].radius + reaches_[body].distance;
-    };
-    return overlap(rooms_[pair.fixtures[0]], rooms_[pair.fixtures[1]]) &&
-           lengthSquared(reaches_[pair.a].centre - reaches_[pair.b].centre) <=
-               square(radiusOf(pair.a) + radiusOf(pair.b));
+    const Reach& a = reaches_[pair.a];
+    const Reach& b = reaches_[pair.b];
+    return lengthSquared(a.centre - b.centre) <= square(a.radius + a.distance + b.radius + b.distance) &&
+           overlap(rooms_[pair.fixtures[0]], rooms_[pair.fixtures[1]]);
 }
 
 void Neighbours::update() {
@@ -133,7 +134,9 @@ void Neighbours::update() {
         return;
     }
     found_.clear();
+    isPlaced_.assign(stage_.fixtures.size(), 0);
     for (const std::uint32_t fixture : broadPhase_.placed()) {
+        isPlaced_[fixture] = 1;
         for (auto plane = firstPlane_; plane < stage_.fixtures.size(); ++plane) {
             if (reaches(broadPhase_.boxOf(fixture), stage_.solids[stage_.fixtures[plane].solid])) {
                 found_.emplace_back(fixture, plane);
@@ -147,7 +150,7 @@ void Neighbours::update() {
     auto old = pairs.begin();
     const auto keepUntil = [&](std::uint64_t key) {
         for (; old != pairs.end() && keyOf(old->fixtures[0], old->fixtures[1]) < key; ++old) {
-            if (isNear(*old)) {
+            if (isPlaced_[old->fixtures[0]] + isPlaced_[old->fixtures[1]] == 0 || isNear(*old)) {
                 merged_.push_back(std::move(*old));
             }
         }

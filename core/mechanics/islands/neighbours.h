@@ -32,9 +32,10 @@ private:
         Vec3 centre{0};
         /// How far its centre may go.
         double distance = 0;
+        double radius = 0;
     };
 
-    Region boundsOf(std::uint32_t fixture) const;
+    Region boundsOf(const Solid& solid, std::uint32_t fixture) const;
     void place(SolidIndex body, double step);
     bool isNear(const Pair& pair) const;
 
@@ -47,6 +48,8 @@ private:
     std::vector<Reach> reaches_;
     std::vector<BroadPhase::ItemPair> found_;
     std::vector<Pair> merged_;
+    /// By fixture: whether its box has changed since the last update.
+    std::vector<std::uint8_t> isPlaced_;
 };
 
 } // namespace joule::islands

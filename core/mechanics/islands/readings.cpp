@@ -180,7 +180,8 @@ Vec3 accelerationOf(const Stepping& stepping, BodyIndex body) {
         return measureVector(smooth->method(), Measure::AccelerationX, smooth->excerpt().placeOf(body));
     }
     const bool flies = island != nullptr && stepping.recordOf(*island).method == SolvedBy::Ode;
-    return flies ? stepping.stage().model.environment.gravity : stepping.stage().histories[body].acceleration;
+    return flies ? stepping.stage().model.environment.gravity
+                 : stepping.stage().solids[body].meanAcceleration;
 }
 
 void annotate(const Stepping& stepping, Frame& frame) {

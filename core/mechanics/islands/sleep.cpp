@@ -59,7 +59,7 @@ void Sleep::settle(const Island& island, bool restsOnFixed, double step) {
         Solid& solid = stage_.solids[body];
         solid.awake = false;
         solid.setVelocity({});
-        solid.expected = stage_.histories[body].acceleration = Vec3(0);
+        solid.expected = solid.meanAcceleration = Vec3(0);
         rests_[body] = {.load = solid.load, .next = std::exchange(last, body)};
     }
     sleepers_ += island.bodies.size();

@@ -153,7 +153,11 @@ void Stepping::move(contact::Stepper& stepper, Island& island, double time, doub
         return;
     }
     choose(island, time);
-    for (Pair* pair : island.pairs) {
+    for (std::size_t i = 0; i < island.pairs.size(); ++i) {
+        if (const Pair& next = *island.pairs[std::min(i + 48, island.pairs.size() - 1)]; next.contact) {
+            __builtin_prefetch(&next.contact->meanNormal);
+        }
+        Pair* pair = island.pairs[i];
         pair->hasPoints = pair->hasPoints && record.method == SolvedBy::Contact;
         if (!pair->hasPoints) {
             pair->contact.reset();
@@ -169,7 +173,7 @@ void Stepping::move(contact::Stepper& stepper, Island& island, double time, doub
     if (record.method == SolvedBy::Ode && !record.smooth) {
         Solid& solid = stage_.solids[island.bodies[0]];
         solid.setLoad({.linear = solid.body->mass * stage_.model.environment.gravity});
-        solid.expected = stage_.histories[island.bodies[0]].acceleration = solid.acceleration.linear;
+        solid.expected = solid.meanAcceleration = solid.acceleration.linear;
         solid.held = solid.still = false;
         solid.state.velocity += solid.expected * (step / 2);
         solid.fly(step);

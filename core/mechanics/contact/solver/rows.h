@@ -15,7 +15,7 @@ namespace joule::contact {
 using Slot = std::uint32_t;
 
 /// A body's mass matrix, or its inverse.
-struct alignas(32) MassMatrix {
+struct alignas(64) MassMatrix {
     Wide linear{};
     std::array<Wide, 3> angular{};
 
