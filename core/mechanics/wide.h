@@ -72,6 +72,9 @@ struct alignas(64) Six {
     Six operator*(double factor) const { return {linear * factor, angular * factor}; }
     void add(const Six& other, double factor) { *this = *this + other * factor; }
     Wide products(const Six& other) const { return linear * other.linear + angular * other.angular; }
+    Wide squares(double ofLinear, double ofAngular) const {
+        return linear * linear * ofLinear + angular * angular * ofAngular;
+    }
     double dot(const Six& other) const { return sumOf(products(other)); }
 };
 

@@ -71,6 +71,8 @@ inline constexpr double largestPush = 0.2;
 inline constexpr double flushness = 2e-3;
 /// In a link's sizes: how near the end of a slice has to land on its rows, in τ.
 inline constexpr double linkShare = 5e-3;
+/// So many times that, beside contacts that have not converged.
+inline constexpr double mostLinkSlack = 5;
 /// The square of how far the centre of pressure of a contact that sticks may lag, over the load's spread.
 inline constexpr double stickyCentre = 0.25;
 /// In a slice with impacts a force is believed up to so many times the last one and the island's weight.

@@ -213,7 +213,7 @@ void Impacts::bounce(const Event& event) {
     if (firstEdge_.empty()) {
         connect();
     }
-    const Stage& stage = *work_.stage;
+    Stage& stage = *work_.stage;
     Contact& contact = *event.pair->contact;
     gather(*event.pair);
     budget_ -= std::ssize(involved_) + 4 * std::ssize(links_);

@@ -44,42 +44,46 @@ void evaluateLoads(Stage& stage, Assembly& assembly, double time, Power& power, 
                    std::span<const Six> kicks) {
     const std::span<const BodyIndex> bodies = assembly.forces->selection().bodies;
     const World& world = assembly.forces->world;
-    SpringNet* const net = assembly.net.get();
-    const bool hasTerms = net == nullptr || world.forces.anyButSprings();
+    const bool hasTerms = !assembly.net || world.forces.anyButSprings();
     if (hasTerms) {
         evaluateTerms(stage, assembly, time, power, ahead, kicks);
     }
-    // The forces at either end of the flight act on half of its way each.
-    double wholePower = 0;
-    double damperPower = 0;
-    for (BodyIndex i = 0; net != nullptr && i < bodies.size(); ++i) {
-        const Solid& solid = stage.solids[bodies[i]];
-        wholePower += glm::dot(net->force(i), solid.state.velocity);
-        damperPower += glm::dot(net->damperForce(i), solid.state.velocity);
-        net->place(i, solid.state.position, solid.state.velocity + solid.expected * ahead);
-    }
-    if (net != nullptr) {
-        const double before = net->potential();
-        net->evaluate(world.states);
-        power.springError += net->potential() - before;
-    }
-    const Vec3 gravity = stage.model.environment.gravity;
-    const Vec3 freedom(1, 1, stage.planar ? 0 : 1);
-    for (BodyIndex i = 0; i < bodies.size(); ++i) {
-        if (Solid& solid = stage.solids[bodies[i]]; solid.moves) {
-            Twist load = hasTerms ? Twist{assembly.loads[i].force, assembly.loads[i].torque} : Twist{};
-            load.linear += solid.mass * gravity;
-            if (net != nullptr) {
-                load.linear += net->force(i) * freedom;
-                wholePower += glm::dot(net->force(i), solid.state.velocity);
-                damperPower += glm::dot(net->damperForce(i), solid.state.velocity);
+    const auto load = [&, gravity = stage.model.environment.gravity](Solid& solid, BodyIndex i,
+                                                                     const Vec3& springs) {
+        solid.setLoad({springs + solid.mass * gravity + (hasTerms ? assembly.loads[i].force : Vec3(0)),
+                       hasTerms ? assembly.loads[i].torque : Vec3(0)});
+        solid.expected = solid.held ? solid.expected : solid.acceleration.linear;
+    };
+    const auto forEachMoving = [&, solids = stage.solids.data()](const auto& visit) {
+        for (BodyIndex i = 0; i < bodies.size(); ++i) {
+            if (Solid& solid = solids[bodies[i]]; solid.moves) {
+                visit(solid, i);
             }
-            solid.setLoad(load);
-            solid.expected = solid.held ? solid.expected : solid.acceleration.linear;
         }
+    };
+    if (!assembly.net) {
+        forEachMoving([&](Solid& solid, BodyIndex i) { load(solid, i, Vec3(0)); });
+        return;
     }
-    power.damperWork -= damperPower * ahead;
-    power.springError += (wholePower - damperPower) * ahead;
+    SpringNet& net = *assembly.net;
+    const double stored = net.potential();
+    const Vec3 freedom(1, 1, stage.planar ? 0 : 1);
+    onWidest([&] {
+        // The forces at either end of the flight act on half of its way each.
+        Wide whole{};
+        Wide dampers{};
+        forEachMoving([&](const Solid& solid, BodyIndex i) {
+            net.addPower(i, solid.state.velocity, whole, dampers);
+            net.place(i, solid.state.position, solid.state.velocity + solid.expected * ahead);
+        });
+        net.evaluate(world.states);
+        forEachMoving([&](Solid& solid, BodyIndex i) {
+            net.addPower(i, solid.state.velocity, whole, dampers);
+            load(solid, i, net.force(i) * freedom);
+        });
+        power.damperWork -= sumOf(dampers) * ahead;
+        power.springError += net.potential() - stored + sumOf(whole - dampers) * ahead;
+    });
 }
 
 void Loads::begin() {

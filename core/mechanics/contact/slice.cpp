@@ -100,7 +100,7 @@ double Slice::fly(bool isAgain) {
         kicks_[i] = velocity - widen(solid.velocity());
         solid.setVelocity(velocity.twist());
         solid.fly(length_);
-        solid.still = solid.still && solid.squaredSpeedOf(velocity) * square(length_) <=
+        solid.still = solid.still && solid.squaredSpeedOf(velocity.twist()) * square(length_) <=
                                          square(work_.tolerances.still * solid.size);
     });
     double miss = 0;
@@ -205,7 +205,13 @@ Slice::Result Slice::take(double time, double length, double usual, bool isFirst
     kicks_.resize(work_.size());
     firstKick();
     Result result{.linkError = fly(false)};
-    for (double last = infinity; result.linkError > 1 && result.linkError < last / 2;) {
+    // Links are aimed no better than the contacts beside them have been solved.
+    const double enough =
+        work_.links.empty() || work_.touching.empty()
+            ? 1
+            : std::clamp(work_.residual * length / (work_.tolerances.link * work_.links[0]->size), 1.0,
+                         mostLinkSlack);
+    for (double last = infinity; result.linkError > enough && result.linkError < last / 2;) {
         last = result.linkError;
         Goal finer = work_.goal;
         finer.tolerance = finer.aim =

@@ -86,7 +86,7 @@ private:
     bool isFirst_ = false;
 
     /// Of each body: the change of velocity in the first kick, and later in both.
-    std::vector<Six> kicks_;
+    LargeVector<Six> kicks_;
     /// By slot.
     std::vector<std::uint8_t> held_;
     std::vector<std::uint8_t> isClosed_;

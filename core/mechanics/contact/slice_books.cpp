@@ -146,10 +146,11 @@ void Slice::measureLinks(Result& result) {
 
 /// The difference of the two kicks is that between this method and one of first order.
 void Slice::measureBodies(Result& result) {
-    struct Sums {
-        double error = 0;
-        double gained = 0;
-        double energy = 0;
+    // Part by part, which spares each body the sums across.
+    struct alignas(32) Sums {
+        Wide error{};
+        Wide gained{};
+        Wide energy{};
 
         void add(const Sums& other) {
             error += other.error;
@@ -158,7 +159,7 @@ void Slice::measureBodies(Result& result) {
         }
     };
     const Sums sums = sumOver<Sums>(work_.size(), [this](std::size_t i, Sums& sum) {
-        Solid& solid = work_.fetchBody(i);
+        Solid& solid = work_.fetchBody<offsetof(Solid, acceleration)>(i);
         const Snapshot::Entry& start = work_.start.bodies[i];
         const Six end = work_.solver.bodies.velocities[i + 1];
         const Six before = widen(velocityOf(start.state));
@@ -167,18 +168,21 @@ void Slice::measureBodies(Result& result) {
         const Six second = end - flight;
         kicks_[i] = first + second;
         solid.setVelocity(end.twist());
-        const double energy = solid.isotropic ? solid.roundEnergy(end) : solid.kineticEnergy(solid.state);
-        const double was = solid.isotropic ? solid.roundEnergy(before) : solid.kineticEnergy(start.state);
-        const double work =
-            (widen(start.load) + widen(solid.load)).dot(before + first + flight) * (length_ / 4);
-        sum.add({.error = solid.squaredSpeedOf(second - first) / square(work_.scaleOf(solid.size)),
-                 .gained = energy - was - work,
-                 .energy = energy});
+        const Wide energy = solid.isotropic ? end.squares(solid.mass / 2, solid.moment / 2)
+                                            : Wide{solid.kineticEnergy(solid.state), 0, 0, 0};
+        const Wide was = solid.isotropic ? before.squares(solid.mass / 2, solid.moment / 2)
+                                         : Wide{solid.kineticEnergy(start.state), 0, 0, 0};
+        const Wide work =
+            (widen(start.load) + widen(solid.load)).products(before + first + flight) * (length_ / 4);
+        sum.error +=
+            (second - first).squares(1, square(solid.radius)) * (1 / square(work_.scaleOf(solid.size)));
+        sum.gained += energy - was - work;
+        sum.energy += energy;
     });
-    result.motionError =
-        length_ / 2 * std::sqrt(sums.error / static_cast<double>(work_.size())) / work_.tolerances.relative;
-    result.gained = sums.gained + impacts_.error() + power_.springError;
-    result.inPlay = std::max(sums.energy, work_.peakEnergy) + work_.lift + 1e-300;
+    result.motionError = length_ / 2 * std::sqrt(sumOf(sums.error) / static_cast<double>(work_.size())) /
+                         work_.tolerances.relative;
+    result.gained = sumOf(sums.gained) + impacts_.error() + power_.springError;
+    result.inPlay = std::max(sumOf(sums.energy), work_.peakEnergy) + work_.lift + 1e-300;
     rings_ = contactWork_.hardestBlow > 0.1 * work_.pull * work_.dt() || impacts_.any() ||
              time_ - work_.lastBlow < ringingSteps * work_.dt();
 }

@@ -3,7 +3,6 @@
 #include "core/geometry/form.h"
 #include "core/math/twist.h"
 #include "core/mechanics/model.h"
-#include "core/mechanics/wide.h"
 
 #include <cstdint>
 
@@ -70,13 +69,6 @@ struct alignas(64) Solid {
     /// The square of the speed that a motion gives its rim.
     double squaredSpeedOf(const Twist& motion) const {
         return lengthSquared(motion.linear) + square(radius) * lengthSquared(motion.angular);
-    }
-    double squaredSpeedOf(const Six& motion) const {
-        return sumOf(motion.linear * motion.linear + motion.angular * motion.angular * square(radius));
-    }
-    /// The kinetic energy of one that is isotropic.
-    double roundEnergy(const Six& motion) const {
-        return sumOf(motion.linear * motion.linear * mass + motion.angular * motion.angular * moment) / 2;
     }
     double kineticEnergy(const BodyState& at) const {
         return isotropic

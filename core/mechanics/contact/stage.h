@@ -2,7 +2,7 @@
 
 #include "core/mechanics/assemblies.h"
 #include "core/mechanics/constraints/constraint.h"
-#include "core/mechanics/contact/contact.h"
+#include "core/mechanics/contact/contact_pool.h"
 
 #include <memory>
 #include <optional>
@@ -41,7 +41,7 @@ struct Pair {
     /// See `Stage::meetsSphere`.
     bool meetsSphere = false;
     /// Null until they have had points.
-    std::unique_ptr<Contact> contact{};
+    ContactPool::Owner contact{};
 };
 
 /// The sphere around a solid, grown by the most that it can add to a margin.
@@ -130,10 +130,11 @@ struct Stage {
     /// Whether any body is not a sphere.
     bool hasEdges = false;
     bool hasStaticFriction = false;
-    std::vector<Solid> solids;
-    std::vector<History> histories;
+    LargeVector<Solid> solids;
+    LargeVector<History> histories;
+    ContactPool contacts;
     std::vector<Reach> reaches;
-    std::vector<Fixture> fixtures;
+    LargeVector<Fixture> fixtures;
     std::vector<std::uint32_t> firstFixture;
     /// The grounds, then the walls.
     std::vector<Ground> planes;

@@ -47,13 +47,13 @@ bool keepsPoint(const Stage& stage, const Pair& pair, double slice) {
 
 } // namespace
 
-[[gnu::noinline]] bool collide(const Stage& stage, Pair& pair, double slice, double time) {
+[[gnu::noinline]] bool collide(Stage& stage, Pair& pair, double slice, double time) {
     const Solid& a = stage.solids[pair.a];
     const Solid& b = stage.solids[pair.b];
     const Touch touch = stage.touchOf(pair, marginOf(a, b, stage.sizeOf(pair), slice), time);
     const bool touches = !touch.manifold.points().empty();
     if (touches && !pair.contact) {
-        pair.contact = std::make_unique<Contact>(stage.contactOf(pair));
+        pair.contact = stage.contacts.take(stage.contactOf(pair));
     }
     if (pair.contact) {
         pair.contact->renew(touch);

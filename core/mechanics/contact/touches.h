@@ -7,7 +7,7 @@ namespace joule::contact {
 /// The widest gap that two solids could close in this time.
 double marginOf(const Solid& a, const Solid& b, double size, double time);
 /// Gives a pair the points that it has at a time within a slice of this length. False if it has none.
-bool collide(const Stage& stage, Pair& pair, double slice, double time = 0);
+bool collide(Stage& stage, Pair& pair, double slice, double time = 0);
 
 /// The narrow phase of an island.
 class Touches {

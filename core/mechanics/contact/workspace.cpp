@@ -34,6 +34,8 @@ void Workspace::begin(Stage& source, Island& own) {
     hasMasses_ = false;
     isLarge_ = own.pairs.size() + own.bodies.size() > 1000;
     longestSolve.clear();
+    bodies_.assign(size() + prefetchLead, nullptr);
+    std::ranges::transform(own.bodies, bodies_.begin(), [this](SolidIndex body) { return &solid(body); });
     for (std::size_t i = 0; i < size(); ++i) {
         fetchBody<offsetof(Solid, expected)>(i).index = static_cast<std::uint32_t>(i);
         credit += history(i).credit;
@@ -151,16 +153,18 @@ void Workspace::beginSystem(std::span<const SolidIndex> bodies, double kick, dou
     const Vec3 freedom(1, 1, stage->planar ? 0 : 1);
     const bool isWhole = bodies.data() == island->bodies.data();
     const bool keepsMasses = std::exchange(hasMasses_, isWhole) && isWhole;
-    forEachIndex(bodies.size(), [&](std::size_t i) {
-        Solid& own = isWhole ? fetchBody(i) : solid(bodies[i]);
-        own.slot = static_cast<Slot>(i + 1);
-        if (!keepsMasses || !own.isotropic) {
-            solver.bodies.inverseMasses[own.slot].set(freedom * own.inverseMass, own.inverseInertia);
-        }
+    forEachIndex(bodies.size(), [=, this, masses = solver.bodies.inverseMasses.data(),
+                                 velocities = solver.bodies.velocities.data(),
+                                 before = beforeKick_.data()](std::size_t i) {
+        Solid& own = isWhole ? fetchBody<offsetof(Solid, meanAcceleration)>(i) : solid(bodies[i]);
         const Six velocity = widen(own.velocity());
         const Six acceleration = widen(own.acceleration);
-        solver.bodies.velocities[own.slot] = velocity + acceleration * kick;
-        beforeKick_[own.slot] = velocity + acceleration * lead;
+        velocities[i + 1] = velocity + acceleration * kick;
+        before[i + 1] = velocity + acceleration * lead;
+        if (!keepsMasses || !own.isotropic) {
+            own.slot = static_cast<Slot>(i + 1);
+            masses[i + 1].set(freedom * own.inverseMass, own.inverseInertia);
+        }
     });
 }
 

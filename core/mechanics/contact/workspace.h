@@ -28,7 +28,7 @@ struct Snapshot {
         Twist load{};
     };
 
-    std::vector<Entry> bodies{};
+    LargeVector<Entry> bodies{};
     std::vector<LinkState> links{};
 };
 
@@ -51,7 +51,7 @@ public:
     void end();
 
     Solid& solid(SolidIndex index) const { return stage->solids[index]; }
-    Solid& body(std::size_t i) const { return stage->solids[island->bodies[i]]; }
+    Solid& body(std::size_t i) const { return *bodies_[i]; }
     History& history(std::size_t i) const { return stage->histories[island->bodies[i]]; }
     std::size_t size() const { return island->bodies.size(); }
     double dt() const { return stage->settings.dt; }
@@ -105,7 +105,7 @@ public:
 
     template <std::size_t Bytes = offsetof(Solid, axes)>
     [[gnu::always_inline]] Solid& fetchBody(std::size_t i) const {
-        prefetch<Bytes>(&body(std::min(i + prefetchLead, size() - 1)));
+        prefetch<Bytes>(bodies_[i + prefetchLead]);
         return body(i);
     }
     /// `fetch` for a pass that reads the solver's velocities.
@@ -184,9 +184,11 @@ private:
     void layOut(std::span<Contact* const> contacts);
     void cutIntoSlabs(std::size_t count);
 
+    /// The island's, with null for the prefetches beyond the last.
+    std::vector<Solid*> bodies_;
     std::vector<ConstraintRow> rows_;
     std::vector<PatchEnds> ends_;
-    std::vector<Six> beforeKick_;
+    LargeVector<Six> beforeKick_;
     /// Whether the solver has the masses of the whole island, so that only those that turn need renewing.
     bool hasMasses_ = false;
     bool isLarge_ = false;

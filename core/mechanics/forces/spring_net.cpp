@@ -6,7 +6,8 @@
 namespace joule {
 namespace {
 
-/// Of a symmetric matrix, by the trigonometric solution of its characteristic cubic.
+/// Of a symmetric matrix, by the trigonometric solution of its characteristic cubic. The parabola is above
+/// cos(⅔·acos(half)) by at most 0.4 %.
 double largestEigenvalue(const Mat3& matrix) {
     const double mean = (matrix[0][0] + matrix[1][1] + matrix[2][2]) / 3;
     const Mat3 rest = matrix - Mat3(mean);
@@ -16,7 +17,8 @@ double largestEigenvalue(const Mat3& matrix) {
         return mean;
     }
     const double cosine = std::clamp(glm::determinant(rest * (1 / spread)) / 2, -1.0, 1.0);
-    return mean + 2 * spread * std::cos(std::acos(cosine) / 3);
+    const double half = std::sqrt((1 + cosine) / 2);
+    return mean + 2 * spread * (0.5 + half * (0.5774 - 0.0774 * half));
 }
 
 } // namespace
@@ -133,12 +135,17 @@ double SpringNet::longestStep(double step, double (*stableStep)(const FastestMod
         sums.damping *= share;
     }
     double longest = infinity;
+    FastestMode fastest;
     for (const Quad& quad : quads_) {
         for (std::size_t i = 0; i < lanes; ++i) {
             const Sums& from = sums_[quad.from[i]];
             const Sums& to = sums_[quad.to[i]];
-            longest =
-                std::min(longest, stableStep({from.stiffness + to.stiffness, from.damping + to.damping}));
+            const FastestMode mode{from.stiffness + to.stiffness, from.damping + to.damping};
+            if (mode.squaredFrequency > fastest.squaredFrequency || mode.dampingRate > fastest.dampingRate) {
+                const double own = stableStep(mode);
+                fastest = own < longest ? mode : fastest;
+                longest = std::min(longest, own);
+            }
         }
     }
     return longest;

@@ -22,13 +22,21 @@ public:
     bool isEmpty() const { return quads_.empty(); }
 
     void place(BodyIndex body, const Vec3& position, const Vec3& velocity) {
-        nodes_[body] = {.position = widen(position), .velocity = widen(velocity)};
+        Node& node = nodes_[body];
+        node.position = widen(position);
+        node.velocity = widen(velocity);
+        node.force = node.damper = Wide{};
     }
-    /// Finds the forces, once each body has been placed. Only what cannot move is read from the states.
+    /// Finds the forces, once each moving body has been placed. Only what cannot move is read from the
+    /// states.
     void evaluate(std::span<const BodyState> states);
     Vec3 force(BodyIndex body) const { return narrow(nodes_[body].force); }
-    /// The part of that which dampers give, and the power that they turn into heat at the body, W.
-    Vec3 damperForce(BodyIndex body) const { return narrow(nodes_[body].damper); }
+    /// Adds the power of that force at this velocity, part by part, and that of the dampers' share of it.
+    void addPower(BodyIndex body, const Vec3& velocity, Wide& whole, Wide& dampers) const {
+        whole += nodes_[body].force * widen(velocity);
+        dampers += nodes_[body].damper * widen(velocity);
+    }
+    /// The power that dampers turn into heat at the body, W.
     double dissipated(BodyIndex body) const { return nodes_[body].damper[3]; }
     double potential() const { return potential_; }
 

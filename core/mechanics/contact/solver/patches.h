@@ -96,7 +96,7 @@ private:
     };
     template <Kind Own>
     struct Store {
-        std::vector<Batch<Own>> batches;
+        LargeVector<Batch<Own>> batches;
         std::vector<std::uint8_t> abreast;
         std::vector<BatchRolling> rolling;
     };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/mechanics/contact/large_vector.h"
 #include "core/mechanics/wide.h"
 
 #include <algorithm>
@@ -35,8 +36,8 @@ struct alignas(64) MassMatrix {
 
 /// By slot. The velocities always include the impulses of the rows and patches.
 struct Bodies {
-    std::vector<MassMatrix> inverseMasses;
-    std::vector<Six> velocities;
+    LargeVector<MassMatrix> inverseMasses;
+    LargeVector<Six> velocities;
 };
 
 /// A constraint's row as the solver sees it, in m/s and N·s.

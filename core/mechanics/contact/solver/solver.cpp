@@ -54,25 +54,28 @@ void Solver::sortStops(double speed) {
     }
 }
 
-Change Solver::sweep(double momentum, bool carries) {
+/// Moves the velocities and the rows' impulses on by this share of their last change.
+void Solver::goOn(double momentum, bool carries) {
     lastVelocities_.resize(bodies.velocities.size());
     onWidest([now = bodies.velocities.data(), last = std::span(lastVelocities_), momentum] {
         for (std::size_t slot = 1; slot < last.size(); ++slot) {
             now[slot].add(now[slot] - std::exchange(last[slot], now[slot]), momentum);
         }
     });
-    const auto goOn = [momentum](SolverRow& row) {
+    const auto extrapolate = [momentum](SolverRow& row) {
         row.impulse += momentum * (row.impulse - std::exchange(row.last, row.impulse));
     };
-    const std::span<const Place> own = carries ? near_ : bounded_;
     if (carries) {
         links_.mark(bodies, momentum);
-        std::ranges::for_each(own, [&](const Place& place) { goOn(rows.rows[place.row]); });
+        std::ranges::for_each(near_, [&](const Place& place) { extrapolate(rows.rows[place.row]); });
     } else {
-        std::ranges::for_each(rows.rows, goOn);
+        std::ranges::for_each(rows.rows, extrapolate);
     }
+}
+
+Change Solver::sweep(double momentum, bool carries) {
     Change change = patches.size() > 0 ? patches.sweep(momentum) : Change{};
-    change.add(relax(own));
+    change.add(relax(carries ? near_ : bounded_));
     if (carries) {
         links_.carry(bodies);
     } else if (hasBlock_) {
@@ -99,7 +102,9 @@ double Solver::iterate(int most, int mostWithSolves, double aim, double enough) 
     double momentum = 0;
     for (int done = 1; done < most && (done == 1 || change.largest > aim); ++done) {
         const double before = change.energy;
-        change = sweep(done + 1 < most ? momentum : 0, carries);
+        momentum = done + 1 < most ? momentum : 0;
+        goOn(momentum, carries);
+        change = sweep(momentum, carries);
         momentum = change.energy < before ? change.energy / before : 0;
     }
     if (carries) {

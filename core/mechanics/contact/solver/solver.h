@@ -65,6 +65,7 @@ private:
     Change relax(std::span<const Place> places);
     void sortStops(double speed);
     Change sweep(double momentum, bool carries = false);
+    void goOn(double momentum, bool carries);
     double iterate(int most, int mostWithSolves, double aim, double enough);
     double solveDirectly(const Goal& goal, double residual, double& credit, const World& world);
 
@@ -77,7 +78,7 @@ private:
     std::vector<Place> bounded_;
     std::vector<Place> near_;
     std::vector<Place> far_;
-    std::vector<Six> lastVelocities_;
+    LargeVector<Six> lastVelocities_;
 };
 
 } // namespace joule::contact
