@@ -44,8 +44,12 @@ inline constexpr double briefSlice = 1e-9;
 inline constexpr double largestSpringPhase = 1.8;
 /// Likewise the share of a velocity that dampers may take, which is stable up to 1.
 inline constexpr double largestDamping = 0.9;
-/// Likewise for the trembling of taut links, whose frequency is only estimated.
+/// Of the longest slice that is stable, where the fastest mode of the springs is known closely.
+inline constexpr double stableShare = 0.95;
+/// Radians of the trembling of taut links, whose frequency is only estimated.
 inline constexpr double largestTremble = 1.6;
+/// Likewise where they close several loops: once a net trembles, its nearly dependent rows jam.
+inline constexpr double largestNetTremble = 0.6;
 /// A spring that needs more slices in a step is solved implicitly.
 inline constexpr double mostSpringSlices = 256;
 /// Radians. Beyond this a body's corners could pass through what lies near it unseen.

@@ -55,6 +55,7 @@ void Contact::renew(const Touch& touch) {
         lastSlipCurvature = slipCurvature = Vec3(0);
         loaded = pushes = strikes = counts = false;
         work = 0;
+        startDepth = count == 0 ? 0 : startDepth;
         std::fill_n(items.begin(), fresh.size(), Point{.midRate = unknown});
     } else if (!stays) {
         std::array<Point, 4> heirs;

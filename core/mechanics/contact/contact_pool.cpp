@@ -14,7 +14,7 @@ void ContactPool::Return::operator()(Contact* contact) const {
 ContactPool::Owner ContactPool::take(const Contact& value) {
     std::unique_lock lock(mutex_);
     if (free_.empty()) {
-        LargeVector<Entry>& block = blocks_.emplace_back(std::clamp<std::size_t>(capacity_, 8, 8192));
+        LargeArray<Entry>& block = blocks_.emplace_back(std::clamp<std::size_t>(capacity_, 8, 8192));
         capacity_ += block.size();
         free_.reserve(capacity_); // so that giving back cannot fail
         for (Entry& entry : std::views::reverse(block)) {

@@ -24,7 +24,7 @@ private:
     };
 
     std::mutex mutex_;
-    std::vector<LargeVector<Entry>> blocks_;
+    std::vector<LargeArray<Entry>> blocks_;
     std::vector<Entry*> free_;
     std::size_t capacity_ = 0;
 };

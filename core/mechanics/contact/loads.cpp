@@ -32,10 +32,9 @@ void evaluateTerms(Stage& stage, Assembly& assembly, double time, Power& power, 
     }
 }
 
-/// With the margins of constants.h. The limit of this method is (h·ω/2)² + h·γ = 1.
+/// The limit of this method is (h·ω/2)² + h·γ = 1.
 double stableSlice(const FastestMode& mode) {
-    const double half = mode.dampingRate / largestDamping / 2;
-    return 1 / (half + std::sqrt(square(half) + mode.squaredFrequency / square(largestSpringPhase)));
+    return 2 * stableShare / (mode.dampingRate + std::sqrt(square(mode.dampingRate) + mode.squaredFrequency));
 }
 
 } // namespace

@@ -86,7 +86,7 @@ private:
     bool isFirst_ = false;
 
     /// Of each body: the change of velocity in the first kick, and later in both.
-    LargeVector<Six> kicks_;
+    LargeArray<Six> kicks_;
     /// By slot.
     std::vector<std::uint8_t> held_;
     std::vector<std::uint8_t> isClosed_;

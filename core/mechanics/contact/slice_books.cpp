@@ -75,10 +75,13 @@ void Slice::measureFirstKick() {
 /// Of a contact that has got deeper in the flight, by more than its play.
 void Slice::measureOverlap(const Contact& contact, Work& work) const {
     const Twist flight = work_.motionOf(contact);
+    // A gap can also jump as the narrow phase takes other features, which no shorter slice would mend. One
+    // that a bounce has set back may have stayed so at any rate.
+    const double leeway = impacts_.any() ? infinity : 0;
     double sunk = 0;
     for (const Point& point : contact.points()) {
         sunk = std::max(sunk, std::min(-point.gap - contact.startDepth,
-                                       2 * length_ * std::abs(contact.rateAt(point, flight))));
+                                       2 * length_ * std::abs(contact.rateAt(point, flight)) + leeway));
     }
     const double mass = 1 / (work_.solid(contact.a).inverseMass + work_.solid(contact.b).inverseMass);
     sunk = std::max(sunk - work_.playOf(contact), 0.0);

@@ -130,11 +130,11 @@ struct Stage {
     /// Whether any body is not a sphere.
     bool hasEdges = false;
     bool hasStaticFriction = false;
-    LargeVector<Solid> solids;
-    LargeVector<History> histories;
+    LargeArray<Solid> solids;
+    LargeArray<History> histories;
     ContactPool contacts;
     std::vector<Reach> reaches;
-    LargeVector<Fixture> fixtures;
+    LargeArray<Fixture> fixtures;
     std::vector<std::uint32_t> firstFixture;
     /// The grounds, then the walls.
     std::vector<Ground> planes;

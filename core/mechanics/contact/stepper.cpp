@@ -96,7 +96,12 @@ double Stepper::longestSlice() {
             longest = std::min(longest, 2 / glm::length(spin));
         }
     }
-    return std::min(longest, std::max(largestTremble / std::sqrt(tremble), work_.dt() / mostSpringSlices));
+    const bool hasNet =
+        tremble > 0 && std::ranges::any_of(work_.island->assemblies, [](const Assembly* assembly) {
+            return assembly->members.links.size() > assembly->members.bodies.size() + 1;
+        });
+    const double phase = hasNet ? largestNetTremble : largestTremble;
+    return std::min(longest, std::max(phase / std::sqrt(tremble), work_.dt() / mostSpringSlices));
 }
 
 /// The largest of the errors over their tolerances.
@@ -104,7 +109,10 @@ double Stepper::errorOf(const Slice::Result& result, double length) const {
     const double thrift = std::min(1 + square(work_.drift / result.inPlay / energyBudget), mostThrift);
     // The errors of springs do not cancel, so the slices that they ask for share a step's allowance.
     const double shares = std::clamp(work_.dt() / loads_.springSlice(), 1.0, mostShares);
-    const double weight = thrift * shares * square(std::min(length / (shortestForEnergy * work_.dt()), 1.0));
+    // An error against the drift needs no thrift.
+    const bool mends = (result.gained - result.explained) * work_.drift < 0;
+    const double weight =
+        (mends ? 1 : thrift) * shares * square(std::min(length / (shortestForEnergy * work_.dt()), 1.0));
     const double energy = (std::abs(result.gained - result.explained) + result.doubtful) * weight /
                           (work_.tolerances.energy * result.inPlay);
     // Undoing an overlap lifts bodies, which is an error in energy too.

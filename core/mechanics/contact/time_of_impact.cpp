@@ -119,9 +119,12 @@ inline void Impacts::findRooms(Contact& contact, std::size_t most, double slowes
     const double play = work_.playOf(contact);
     for (std::size_t i = 0; i < contact.countUpTo(most); ++i) {
         Point& point = contact.items[i];
-        point.room = (point.gap > play ? point.gap : 0) - time * (point.startRate + acceleration * time / 2);
-        point.room =
-            time > from && point.startRate > 0 ? std::max(point.room, -from * point.startRate) : point.room;
+        const double room =
+            (point.gap > play ? point.gap : 0) - time * (point.startRate + acceleration * time / 2);
+        // An overlap that only free flight would have made by then is not to be.
+        point.room = std::max(room + std::min(point.gap + contact.startDepth, 0.0), std::min(room, 0.0));
+        // The slice may end long before `time`, so no more is asked than that what was set back comes out.
+        point.room = time > from ? std::max(point.room, -from * std::max(point.startRate, 0.0)) : point.room;
         const double wait = point.gap > play ? std::clamp(contact.impactTime, time, planned_) : time;
         if (-point.startRate - acceleration * wait > slowest) {
             point.room = infinity;
@@ -133,7 +136,7 @@ inline void Impacts::findRooms(Contact& contact, std::size_t most, double slowes
 void Impacts::foresee(const Pair& pair, double from) const {
     Contact& contact = *pair.contact;
     contact.impactTime = infinity;
-    contact.startDepth = std::max(-contact.smallestGap, 0.0);
+    contact.startDepth = from > 0 ? contact.startDepth : std::max(-contact.smallestGap, 0.0);
     const auto look = [&](std::size_t most, double time, bool hasSearched) {
         const Twist start = work_.motionOf(contact);
         const double slowest = slowestImpact(contact);

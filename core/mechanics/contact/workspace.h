@@ -28,7 +28,7 @@ struct Snapshot {
         Twist load{};
     };
 
-    LargeVector<Entry> bodies{};
+    LargeArray<Entry> bodies{};
     std::vector<LinkState> links{};
 };
 
@@ -118,7 +118,7 @@ public:
     }
 
     std::span<ConstraintRow> rowsOf(const LinkData& link) {
-        return {&rows_[link.firstRow], link.types().size()};
+        return std::span(rows_).subspan(link.firstRow, link.types().size());
     }
     /// Brings a link's state and rows to the present poses, a time after its state last was.
     void fill(LinkData& link, double elapsed = 0);
@@ -188,7 +188,7 @@ private:
     std::vector<Solid*> bodies_;
     std::vector<ConstraintRow> rows_;
     std::vector<PatchEnds> ends_;
-    LargeVector<Six> beforeKick_;
+    LargeArray<Six> beforeKick_;
     /// Whether the solver has the masses of the whole island, so that only those that turn need renewing.
     bool hasMasses_ = false;
     bool isLarge_ = false;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/math/linear.h"
-#include "core/mechanics/events/large_array.h"
+#include "core/mechanics/large_array.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/mechanics/events/grid_shape.h"
-#include "core/mechanics/events/large_array.h"
+#include "core/mechanics/large_array.h"
 
 #include <array>
 #include <cstdint>

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace joule {
 namespace {
+
+constexpr std::size_t quadsAbreast = 8;
 
 /// Of a symmetric matrix, by the trigonometric solution of its characteristic cubic. The parabola is above
 /// cos(⅔·acos(half)) by at most 0.4 %.
@@ -39,15 +42,14 @@ SpringNet::SpringNet(const Model& model) : model_(model) {
         mounts_.push_back({end, other.body});
         return idle + static_cast<std::uint32_t>(mounts_.size());
     };
-    for (std::size_t count = 0; const Spring& spring : model.springs) {
-        if (!holds(model, spring)) {
-            continue;
-        }
-        const std::size_t lane = count++ % lanes;
-        if (lane == 0) {
-            quads_.push_back({.from = {idle, idle, idle, idle}, .to = {idle, idle, idle, idle}});
-        }
-        Quad& quad = quads_.back();
+    const auto isOwn = [&](const Spring& spring) { return holds(model, spring); };
+    const auto all = static_cast<std::size_t>(std::ranges::count_if(model.springs, isOwn));
+    quads_.assign((all + lanes - 1) / lanes,
+                  {.from = {idle, idle, idle, idle}, .to = {idle, idle, idle, idle}});
+    // Neighbours go to different quads, since sums at one node have to wait for each other.
+    for (std::size_t count = 0; const Spring& spring : model.springs | std::views::filter(isOwn)) {
+        const std::size_t lane = count / quads_.size();
+        Quad& quad = quads_[count++ % quads_.size()];
         quad.stiffness[lane] = spring.stiffness;
         quad.restLength[lane] = spring.restLength;
         quad.damping[lane] = spring.damping;
@@ -57,33 +59,51 @@ SpringNet::SpringNet(const Model& model) : model_(model) {
     nodes_.resize(idle + 1 + mounts_.size());
 }
 
-inline void SpringNet::addForces(const Quad& quad, Wide& potential) {
+/// Each stage is done for all before the next, so that none waits for a root and a quotient.
+inline void SpringNet::addForces(std::span<const Quad> quads, Wide& potential) {
+    struct alignas(32) Strain {
+        std::array<Wide, lanes> offsets;
+        Wide squared, stretching, tension, damper, heat;
+    };
     Node* const nodes = nodes_.data();
-    std::array<Wide, lanes> offsets;
-    std::array<Wide, lanes> stretching;
+    std::array<Strain, quadsAbreast> strains;
+    for (Strain* strain = strains.data(); const Quad& quad : quads) {
+        std::array<Wide, lanes> squares;
+        std::array<Wide, lanes> products;
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i < lanes; ++i) {
-        offsets[i] = nodes[quad.to[i]].position - nodes[quad.from[i]].position;
-        stretching[i] = (nodes[quad.to[i]].velocity - nodes[quad.from[i]].velocity) * offsets[i];
+        for (std::size_t i = 0; i < lanes; ++i) {
+            const Wide offset = strain->offsets[i] =
+                nodes[quad.to[i]].position - nodes[quad.from[i]].position;
+            squares[i] = offset * offset;
+            products[i] = (nodes[quad.to[i]].velocity - nodes[quad.from[i]].velocity) * offset;
+        }
+        strain->squared = sumsOf(squares[0], squares[1], squares[2], squares[3]);
+        strain++->stretching = sumsOf(products[0], products[1], products[2], products[3]);
     }
-    const Wide length = root(sumsOf(offsets[0] * offsets[0], offsets[1] * offsets[1], offsets[2] * offsets[2],
-                                    offsets[3] * offsets[3]));
-    const Wide inverse = length > 0 ? 1 / length : Wide{};
-    const Wide rate = sumsOf(stretching[0], stretching[1], stretching[2], stretching[3]) * inverse;
-    const Wide damper = quad.damping * rate * inverse;
-    const Wide elastic = quad.stiffness * (length - quad.restLength);
-    const Wide tension = elastic * inverse + damper;
-    potential += elastic * (length - quad.restLength);
-    const Wide heat = quad.damping * rate * rate * 0.5;
+    for (Strain* strain = strains.data(); const Quad& quad : quads) {
+        const Wide length = root(strain->squared);
+        const Wide inverse = length > 0 ? 1 / length : Wide{};
+        const Wide rate = strain->stretching * inverse;
+        const Wide elastic = quad.stiffness * (length - quad.restLength);
+        potential += elastic * (length - quad.restLength);
+        strain->damper = quad.damping * rate * inverse;
+        strain->tension = elastic * inverse + strain->damper;
+        strain++->heat = quad.damping * rate * rate * 0.5;
+    }
+    for (const Strain* strain = strains.data(); const Quad& quad : quads) {
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i < lanes; ++i) {
-        Node& from = nodes[quad.from[i]];
-        Node& to = nodes[quad.to[i]];
-        const Wide own = Wide{0, 0, 0, 1} * heat[i];
-        from.force += offsets[i] * tension[i];
-        from.damper += own + offsets[i] * damper[i];
-        to.force -= offsets[i] * tension[i];
-        to.damper += own - offsets[i] * damper[i];
+        for (std::size_t i = 0; i < lanes; ++i) {
+            const Wide force = strain->offsets[i] * strain->tension[i];
+            const Wide damper = strain->offsets[i] * strain->damper[i];
+            const Wide heat = Wide{0, 0, 0, 1} * strain->heat[i];
+            Node& from = nodes[quad.from[i]];
+            Node& to = nodes[quad.to[i]];
+            from.force += force;
+            from.damper += heat + damper;
+            to.force -= force;
+            to.damper += heat - damper;
+        }
+        ++strain;
     }
 }
 
@@ -95,7 +115,9 @@ void SpringNet::evaluate(std::span<const BodyState> states) {
     }
     potential_ = onWidest([this] {
         Wide twice{};
-        std::ranges::for_each(quads_, [&](const Quad& quad) { addForces(quad, twice); });
+        for (std::size_t done = 0; done < quads_.size(); done += quadsAbreast) {
+            addForces(std::span(quads_).subspan(done, std::min(quadsAbreast, quads_.size() - done)), twice);
+        }
         return sumOf(twice) / 2;
     });
     for (BodyIndex i = 0; i < mounts_.size(); ++i) {

@@ -71,7 +71,7 @@ private:
         Mat3 matrix{0};
     };
 
-    void addForces(const Quad& quad, Wide& potential);
+    void addForces(std::span<const Quad> quads, Wide& potential);
 
     const Model& model_;
     /// The bodies, one that idle lanes work on, and the mounts.

@@ -25,7 +25,7 @@ public:
     /// Whether the rooms of two bodies meet.
     bool mayMeet(const Pair& pair) const;
     /// In the order of their fixtures, whatever their history.
-    contact::LargeVector<Pair> pairs;
+    LargeArray<Pair> pairs;
 
 private:
     struct Reach {
@@ -47,7 +47,7 @@ private:
     std::vector<Region> rooms_;
     std::vector<Reach> reaches_;
     std::vector<BroadPhase::ItemPair> found_;
-    contact::LargeVector<Pair> merged_;
+    LargeArray<Pair> merged_;
     /// By fixture: whether its box has changed since the last update.
     std::vector<std::uint8_t> isPlaced_;
 };

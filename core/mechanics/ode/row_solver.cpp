@@ -69,6 +69,11 @@ Twist RowSolver::response(std::size_t slot) {
 }
 
 void RowSolver::solveFreeRows() {
+    hasResponded_ = false;
+    if (rows_.size() == 1) { // a pendulum needs no matrix
+        multipliers_[0] = holds(0) ? demands_[0].change / mass_.mobility(0) : multipliers_[0];
+        return;
+    }
     if (factoredFor_ != isFree_) {
         factor();
     }
@@ -84,7 +89,6 @@ void RowSolver::solveFreeRows() {
         mass_.correct(multipliers_,
                       [&](std::size_t i) { return demands_[i].change - (isLoaded ? mass_.changeOf(i) : 0); });
     }
-    hasResponded_ = false;
 }
 
 /// Stops a free row that has passed a bound, or frees a stopped one that would move away from its bound.

@@ -73,6 +73,7 @@ public:
 
     void warmStart(Batch<Own>& batch, BatchRolling* rolling) {
         const Wide3 across = cross(batch.normal, batch.tangent);
+        prefetchAfter(batch);
         findMasses(batch, across);
         Values missing;
 #pragma GCC unroll 7
@@ -95,6 +96,7 @@ public:
         std::array<Wide3, mostAbreast> across;
         for (std::size_t i = 0; i < batches.size(); ++i) {
             const Batch<Own>& batch = batches[i];
+            prefetchAfter(batch);
             across[i] = cross(batch.normal, batch.tangent);
             values[i] = rates(batch, across[i],
                               {gather(velocities_, batch.slots[0]), gather(velocities_, batch.slots[1])});
@@ -119,6 +121,17 @@ public:
 
 private:
     using Motions = std::array<Motion, 2>;
+
+    /// Round batches are done so soon that they would wait on memory.
+    [[gnu::always_inline]] static void prefetchAfter(const Batch<Own>& batch) {
+        if constexpr (Own == Kind::Round) {
+#pragma GCC unroll 13
+            for (std::size_t offset = 0; offset < sizeof batch; offset += 64) {
+                __builtin_prefetch(static_cast<const char*>(static_cast<const void*>(&batch)) +
+                                   2 * mostAbreast * sizeof batch + offset);
+            }
+        }
+    }
 
     /// J·v of each row.
     static Values rates(const Batch<Own>& batch, const Wide3& across, const Motions& motions) {

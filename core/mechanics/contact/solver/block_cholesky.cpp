@@ -8,34 +8,21 @@
 namespace joule::contact {
 namespace {
 
-using Block = std::array<Six, 6>;
-
 constexpr std::uint32_t unranked = ~std::uint32_t{0};
 
-Six times(const Block& block, const Six& v) {
+Six times(const SixBySix& block, const Six& v) {
     return (block[0] * v[0] + block[1] * v[1]) + (block[2] * v[2] + block[3] * v[3]) +
            (block[4] * v[4] + block[5] * v[5]);
 }
 
-Six transposedTimes(const Block& block, const Six& v) {
+Six transposedTimes(const SixBySix& block, const Six& v) {
     return {sumsOf(block[0].products(v), block[1].products(v), block[2].products(v), Wide{}),
             sumsOf(block[3].products(v), block[4].products(v), block[5].products(v), Wide{})};
 }
 
-/// target −= left·rightᵀ
-void subtractProduct(Block& target, const Block& left, const Block& right) {
-    const Block own = left; // a copy cannot alias the target
-#pragma GCC unroll 6
-    for (std::size_t j = 0; j < 6; ++j) {
-        target[j] = target[j] - ((own[0] * right[0][j] + own[1] * right[1][j]) +
-                                 (own[2] * right[2][j] + own[3] * right[3][j]) +
-                                 (own[4] * right[4][j] + own[5] * right[5][j]));
-    }
-}
-
 /// Replaces A = L·Lᵀ by L⁻ᵀ, so that all later work is products.
-bool invertRoot(Block& block) {
-    Block rest = block;
+bool invertRoot(SixBySix& block) {
+    SixBySix rest = block;
     block = {Six{{1, 0, 0, 0}, {}}, Six{{0, 1, 0, 0}, {}}, Six{{0, 0, 1, 0}, {}},
              Six{{}, {1, 0, 0, 0}}, Six{{}, {0, 1, 0, 0}}, Six{{}, {0, 0, 1, 0}}};
     bool isPositive = true;
@@ -135,7 +122,7 @@ bool BlockCholesky::analyse(const Rows& rows, double mostProducts) {
     return true;
 }
 
-BlockCholesky::Block& BlockCholesky::at(Slot row, Slot column) {
+SixBySix& BlockCholesky::at(Slot row, Slot column) {
     const std::vector<Slot>& later = neighbours_[column];
     const auto found = std::ranges::find(later, row);
     JOULE_ASSERT(found != later.end());
@@ -146,14 +133,14 @@ void BlockCholesky::reset(std::span<const MassMatrix> masses) {
     onWidest([&] {
         for (const Slot body : order_) {
             const MassMatrix& mass = masses[body];
-            Block* block = &blocks_[start_[body]];
+            SixBySix* block = &blocks_[start_[body]];
             *block = {Six{mass.linear * Wide{1, 0, 0, 0}, {}},
                       Six{mass.linear * Wide{0, 1, 0, 0}, {}},
                       Six{mass.linear * Wide{0, 0, 1, 0}, {}},
                       Six{{}, mass.angular[0]},
                       Six{{}, mass.angular[1]},
                       Six{{}, mass.angular[2]}};
-            std::fill_n(block + 1, neighbours_[body].size(), Block{});
+            std::fill_n(block + 1, neighbours_[body].size(), SixBySix{});
         }
     });
 }
@@ -167,8 +154,8 @@ void BlockCholesky::add(const Group& group, std::span<const Six* const> left, st
                 if (rank_[row] < rank_[column]) {
                     continue;
                 }
-                Block& target = i == j ? blocks_[start_[row]] : at(row, column);
-                Block sum = target;
+                SixBySix& target = i == j ? blocks_[start_[row]] : at(row, column);
+                SixBySix sum = target;
                 for (std::size_t k = 0; k < left.size(); ++k) {
 #pragma GCC unroll 6
                     for (std::size_t part = 0; part < 6; ++part) {
@@ -184,18 +171,18 @@ void BlockCholesky::add(const Group& group, std::span<const Six* const> left, st
 bool BlockCholesky::factor() {
     return onWidest([this] {
         for (const Slot body : order_) {
-            Block& pivot = blocks_[start_[body]];
+            SixBySix& pivot = blocks_[start_[body]];
             if (!invertRoot(pivot)) {
                 return false;
             }
             const std::vector<Slot>& later = neighbours_[body];
             const std::span column(&pivot + 1, later.size());
-            for (Block& block : column) {
-                const Block own = block;
+            for (SixBySix& block : column) {
+                const SixBySix own = block;
                 std::ranges::transform(pivot, block.begin(), [&](const Six& v) { return times(own, v); });
             }
             for (std::size_t j = 0; j < later.size(); ++j) {
-                Block* target = &blocks_[start_[later[j]]];
+                SixBySix* target = &blocks_[start_[later[j]]];
                 subtractProduct(*target, column[j], column[j]);
                 const Slot* row = neighbours_[later[j]].data();
                 for (std::size_t i = j + 1; i < later.size(); ++i) {
@@ -213,14 +200,14 @@ bool BlockCholesky::factor() {
 void BlockCholesky::solve(std::span<Six> values) const {
     onWidest([&] {
         for (const Slot body : order_) {
-            const Block* block = &blocks_[start_[body]];
+            const SixBySix* block = &blocks_[start_[body]];
             const Six own = values[body] = transposedTimes(*block, values[body]);
             for (const Slot row : neighbours_[body]) {
                 values[row] = values[row] - times(*++block, own);
             }
         }
         for (const Slot body : std::views::reverse(order_)) {
-            const Block* block = &blocks_[start_[body]];
+            const SixBySix* block = &blocks_[start_[body]];
             Six own = values[body];
             for (const Slot row : neighbours_[body]) {
                 own = own - transposedTimes(*++block, values[row]);

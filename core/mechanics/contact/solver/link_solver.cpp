@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace joule::contact {
 namespace {
@@ -61,7 +60,8 @@ void LinkSolver::factor(const Rows& rows, bool hasSamePattern) {
     if (!hasSamePattern) {
         matrix_.analyse(rows);
     }
-    const double mass = findMasses(rows.bodies, masses_);
+    canCarry_.reset();
+    mass_ = findMasses(rows.bodies, masses_);
     matrix_.reset(masses_);
     holds_.clear();
     holdEnds_.clear();
@@ -71,7 +71,7 @@ void LinkSolver::factor(const Rows& rows, bool hasSamePattern) {
     std::array<Six, 4 * mostGroupRows> right;
     onWidest([&] {
         for (const Group& group : rows.groups) {
-            const double softness = softnessOf(group, rows.bodies, linkPenalty * mass);
+            const double softness = softnessOf(group, rows.bodies, linkPenalty * mass_);
             std::size_t count = 0;
             for (std::uint32_t i = group.first; i < group.end(); ++i) {
                 if (const SolverRow& row = rows.rows[i]; row.isUnbounded()) {
@@ -153,42 +153,11 @@ Change LinkSolver::solve(Rows& rows) {
     });
 }
 
-void LinkSolver::beginCarrying(const Bodies& bodies) {
-    carried_.resize(masses_.size());
-    for (const Slot body : matrix_.order()) {
-        carried_[body].free = carried_[body].lastFree = bodies.velocities[body];
+Carrier* LinkSolver::carrier() {
+    if (!canCarry_) {
+        canCarry_ = isFactored_ && carrier_.prepare(matrix_, masses_, mass_);
     }
-}
-
-void LinkSolver::mark(const Bodies& bodies, double momentum) {
-    onWidest([&] {
-        for (const Slot body : matrix_.order()) {
-            Carried& own = carried_[body];
-            own.marked = bodies.velocities[body];
-            own.free.add(own.free - std::exchange(own.lastFree, own.free), momentum);
-        }
-    });
-}
-
-void LinkSolver::carry(Bodies& bodies) {
-    onWidest([&] {
-        for (const Slot body : matrix_.order()) {
-            Carried& own = carried_[body];
-            const Six change = bodies.velocities[body] - own.marked;
-            own.free = own.free + change;
-            step_[body] = masses_[body] * change;
-        }
-        matrix_.solve(step_);
-        for (const Slot body : matrix_.order()) {
-            bodies.velocities[body] = carried_[body].marked + step_[body];
-        }
-    });
-}
-
-void LinkSolver::endCarrying(Bodies& bodies) const {
-    for (const Slot body : matrix_.order()) {
-        bodies.velocities[body] = carried_[body].free;
-    }
+    return *canCarry_ ? &carrier_ : nullptr;
 }
 
 } // namespace joule::contact

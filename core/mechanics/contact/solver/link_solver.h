@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/mechanics/contact/solver/block_cholesky.h"
+#include "core/mechanics/contact/solver/carrier.h"
+
+#include <optional>
 
 namespace joule::contact {
 
@@ -14,18 +16,8 @@ public:
     /// `hasSamePattern` says that the groups couple the same bodies as at the last call.
     void factor(const Rows& rows, bool hasSamePattern);
     Change solve(Rows& rows);
-    bool isFactored() const { return isFactored_; }
-
-    // Between two solves the links can carry other impulses without finding their own, as a mass matrix of
-    // M + ρ·Jᵀ·J. That needs no pass over their rows.
-
-    void beginCarrying(const Bodies& bodies);
-    /// Before other impulses, once the velocities have gone on by `momentum` times their last change.
-    void mark(const Bodies& bodies, double momentum);
-    /// Spreads what the velocities have had since.
-    void carry(Bodies& bodies);
-    /// Takes all that back from them, for the next solve to find.
-    void endCarrying(Bodies& bodies) const;
+    /// Null if the links cannot carry.
+    Carrier* carrier();
 
 private:
     /// A row without bounds, with its ρ.
@@ -33,12 +25,6 @@ private:
         std::uint32_t row = 0;
         double penalty = 0;
         double error = 0;
-    };
-    /// A linked body's velocity at the mark, and what it would be if the links carried nothing.
-    struct Carried {
-        Six marked{};
-        Six free{};
-        Six lastFree{};
     };
 
     template <class Visit>
@@ -51,7 +37,10 @@ private:
     std::vector<std::uint32_t> holdEnds_;
     std::vector<Six> step_;
     std::vector<Six> momenta_;
-    std::vector<Carried> carried_;
+    Carrier carrier_;
+    /// Empty until that has been tried for the present factor.
+    std::optional<bool> canCarry_;
+    double mass_ = 0;
     bool isFactored_ = false;
 };
 

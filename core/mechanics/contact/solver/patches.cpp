@@ -78,6 +78,8 @@ void Patches::layOut(std::span<const PatchEnds> ends, bool planar, std::size_t s
         next_[bin] += spacing(bin);
     }
 
+    areApart_ = counts[2] == ends.size() && slabs == 1 && next_[2 * colours + 1] == 0;
+
     Starts count{};
     const auto grow = [&]<Kind Own>(Store<Own>& store, std::uint32_t& end, std::uint32_t used,
                                     bool isSparse) {

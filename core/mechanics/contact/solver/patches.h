@@ -84,6 +84,8 @@ public:
 
     void warmStart();
     Change sweep(double momentum);
+    /// Whether one sweep solves them exactly: all are round, and no two share a moving body.
+    bool areApart() const { return areApart_; }
 
     /// Adds a group for each patch, and takes the impulses back from those groups, which start at `first`.
     void appendTo(Rows& rows) const;
@@ -96,7 +98,7 @@ private:
     };
     template <Kind Own>
     struct Store {
-        LargeVector<Batch<Own>> batches;
+        LargeArray<Batch<Own>> batches;
         std::vector<std::uint8_t> abreast;
         std::vector<BatchRolling> rolling;
     };
@@ -136,6 +138,7 @@ private:
     Bodies& bodies_;
     bool planar_ = false;
     bool rolls_ = false;
+    bool areApart_ = false;
     std::vector<Place> places_;
     /// The last but one holds the batches between slabs.
     std::vector<Starts> slabs_;

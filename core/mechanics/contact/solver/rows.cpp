@@ -10,7 +10,6 @@
 namespace joule::contact {
 
 void MassMatrix::invert(const MassMatrix& of) {
-    constexpr double immovable = 1e60;
     const double mass = 1 / of.linear[0];
     const Mat3 inverse(narrow(of.angular[0]), narrow(of.angular[1]), narrow(of.angular[2]));
     Mat3 inertia(immovable * mass);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/mechanics/contact/large_vector.h"
+#include "core/mechanics/large_array.h"
 #include "core/mechanics/wide.h"
 
 #include <algorithm>
@@ -14,6 +14,9 @@ namespace joule::contact {
 
 /// A body's place in a system. Slot 0 stands for everything that cannot move.
 using Slot = std::uint32_t;
+
+/// In a body's own masses: that of a motion which it is not free to make.
+inline constexpr double immovable = 1e60;
 
 /// A body's mass matrix, or its inverse.
 struct alignas(64) MassMatrix {
@@ -36,8 +39,8 @@ struct alignas(64) MassMatrix {
 
 /// By slot. The velocities always include the impulses of the rows and patches.
 struct Bodies {
-    LargeVector<MassMatrix> inverseMasses;
-    LargeVector<Six> velocities;
+    LargeArray<MassMatrix> inverseMasses;
+    LargeArray<Six> velocities;
 };
 
 /// A constraint's row as the solver sees it, in m/s and N·s.
@@ -133,7 +136,9 @@ public:
     }
     /// The change in the rate of one row of a group for a unit of impulse in another.
     double coupling(const Group& group, const SolverRow& row, const SolverRow& other) const;
-    std::span<SolverRow> of(const Group& group) { return {&rows[group.first], group.end() - group.first}; }
+    std::span<SolverRow> of(const Group& group) {
+        return std::span(rows).subspan(group.first, group.end() - group.first);
+    }
 
     /// Finds the effective masses, and applies what the velocities have not had of the impulses.
     void warmStart();

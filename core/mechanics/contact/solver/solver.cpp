@@ -55,7 +55,7 @@ void Solver::sortStops(double speed) {
 }
 
 /// Moves the velocities and the rows' impulses on by this share of their last change.
-void Solver::goOn(double momentum, bool carries) {
+void Solver::goOn(double momentum, Carrier* carrier) {
     lastVelocities_.resize(bodies.velocities.size());
     onWidest([now = bodies.velocities.data(), last = std::span(lastVelocities_), momentum] {
         for (std::size_t slot = 1; slot < last.size(); ++slot) {
@@ -65,19 +65,19 @@ void Solver::goOn(double momentum, bool carries) {
     const auto extrapolate = [momentum](SolverRow& row) {
         row.impulse += momentum * (row.impulse - std::exchange(row.last, row.impulse));
     };
-    if (carries) {
-        links_.mark(bodies, momentum);
+    if (carrier != nullptr) {
+        carrier->mark(bodies, momentum);
         std::ranges::for_each(near_, [&](const Place& place) { extrapolate(rows.rows[place.row]); });
     } else {
         std::ranges::for_each(rows.rows, extrapolate);
     }
 }
 
-Change Solver::sweep(double momentum, bool carries) {
+Change Solver::sweep(double momentum, Carrier* carrier) {
     Change change = patches.size() > 0 ? patches.sweep(momentum) : Change{};
-    change.add(relax(carries ? near_ : bounded_));
-    if (carries) {
-        links_.carry(bodies);
+    change.add(relax(carrier != nullptr ? near_ : bounded_));
+    if (carrier != nullptr) {
+        carrier->carry(bodies);
     } else if (hasBlock_) {
         change.add(links_.solve(rows));
     }
@@ -88,14 +88,18 @@ Change Solver::sweep(double momentum, bool carries) {
 /// Ends at once if the first sweep finds no more than `enough`, and else at `aim`.
 double Solver::iterate(int most, int mostWithSolves, double aim, double enough) {
     Change change = sweep(0);
+    if (most > 1 && rows.rows.empty() && patches.areApart()) {
+        return 0;
+    }
     if (most == 1 || change.largest <= enough) {
         return change.largest;
     }
-    const bool carries = hasBlock_ && links_.isFactored() && !hasFriction_ &&
-                         patches.size() + bounded_.size() > 0 && aim > carriedShare * change.largest;
-    if (carries) {
+    const bool mayCarry = hasBlock_ && !hasFriction_ && patches.size() + bounded_.size() > 0 &&
+                          aim > carriedShare * change.largest;
+    Carrier* const carrier = mayCarry ? links_.carrier() : nullptr;
+    if (carrier != nullptr) {
         sortStops(2 * change.largest);
-        links_.beginCarrying(bodies);
+        carrier->begin(bodies);
     } else if (hasBlock_) {
         most = mostWithSolves;
     }
@@ -103,17 +107,17 @@ double Solver::iterate(int most, int mostWithSolves, double aim, double enough) 
     for (int done = 1; done < most && (done == 1 || change.largest > aim); ++done) {
         const double before = change.energy;
         momentum = done + 1 < most ? momentum : 0;
-        goOn(momentum, carries);
-        change = sweep(momentum, carries);
+        goOn(momentum, carrier);
+        change = sweep(momentum, carrier);
         momentum = change.energy < before ? change.energy / before : 0;
     }
-    if (carries) {
-        links_.mark(bodies, 0);
+    if (carrier != nullptr) {
+        carrier->mark(bodies, 0);
         if (const Change missed = relax(far_); missed.largest > 0) {
             change.add(missed);
-            links_.carry(bodies);
+            carrier->carry(bodies);
         }
-        links_.endCarrying(bodies);
+        carrier->end(bodies);
         links_.solve(rows);
     }
     return change.largest;

@@ -64,8 +64,8 @@ private:
 
     Change relax(std::span<const Place> places);
     void sortStops(double speed);
-    Change sweep(double momentum, bool carries = false);
-    void goOn(double momentum, bool carries);
+    Change sweep(double momentum, Carrier* carrier = nullptr);
+    void goOn(double momentum, Carrier* carrier);
     double iterate(int most, int mostWithSolves, double aim, double enough);
     double solveDirectly(const Goal& goal, double residual, double& credit, const World& world);
 
@@ -78,7 +78,7 @@ private:
     std::vector<Place> bounded_;
     std::vector<Place> near_;
     std::vector<Place> far_;
-    LargeVector<Six> lastVelocities_;
+    LargeArray<Six> lastVelocities_;
 };
 
 } // namespace joule::contact

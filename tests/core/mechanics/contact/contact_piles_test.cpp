@@ -116,6 +116,22 @@ private slots:
         }
     }
 
+    /// In these a body is knocked towards the floor, and bounces again before that has stopped it.
+    void secondBounceLeavesNoBodyInTheFloor() {
+        for (const std::uint64_t seed : {54U, 93U, 149U, 207U}) {
+            const std::string fault = faultOf(randomPile(seed, 15, 0.02, false), 0.02);
+            QVERIFY2(fault.empty(), fmt::format("seed {}: {}", seed, fault).c_str());
+        }
+    }
+
+    /// In these an impact ends a slice long before two others would graze each other.
+    void shortSliceThrowsNothing() {
+        for (const std::uint64_t seed : {2143U, 2606U}) {
+            const std::string fault = faultOf(randomPile(seed, 15, 0.02, false), 0.02);
+            QVERIFY2(fault.empty(), fmt::format("seed {}: {}", seed, fault).c_str());
+        }
+    }
+
     void stepsGoTheQuickerWayAsTheMachineChanges() {
         islands::ThreadChoice choice;
         for (const double onAll : {0.6, 1.5, 0.6}) {

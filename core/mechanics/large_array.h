@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-namespace joule::events {
+namespace joule {
 
 void* allocateLarge(std::size_t bytes);
 void freeLarge(void* memory, std::size_t bytes);
@@ -23,8 +23,8 @@ struct LargeAllocator {
     bool operator==(const LargeAllocator&) const = default;
 };
 
-/// Events strike all over these arrays, so they ask for huge pages: with small ones, nearly every access
-/// would have to look up its address first.
+/// An array that is read all over, so it asks for huge pages: with small ones, nearly every access would have
+/// to look up its address first.
 template <class Element>
 using LargeArray = std::vector<Element, LargeAllocator<Element>>;
 
@@ -38,4 +38,4 @@ void refill(Array& array, std::size_t size, const typename Array::value_type& va
     array.assign(size, value);
 }
 
-} // namespace joule::events
+} // namespace joule

@@ -1,4 +1,4 @@
-#include "core/mechanics/events/large_array.h"
+#include "core/mechanics/large_array.h"
 
 #include <new>
 
@@ -6,13 +6,13 @@
 #include <sys/mman.h>
 #endif
 
-namespace joule::events {
+namespace joule {
 namespace {
 
 constexpr std::size_t cacheLine = 64;
 constexpr std::size_t hugePage = std::size_t{2} << 20U;
 
-std::size_t alignmentFor(std::size_t bytes) { return bytes >= hugePage / 2 ? hugePage : cacheLine; }
+std::size_t alignmentFor(std::size_t bytes) { return bytes >= hugePage / 4 ? hugePage : cacheLine; }
 
 } // namespace
 
@@ -32,4 +32,4 @@ void freeLarge(void* memory, std::size_t bytes) {
     ::operator delete(memory, std::align_val_t{alignmentFor(bytes)});
 }
 
-} // namespace joule::events
+} // namespace joule
