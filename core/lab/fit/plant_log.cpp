@@ -5,24 +5,6 @@
 #include <algorithm>
 
 namespace joule {
-namespace {
-
-/// Each sensor's log counts from its own first row.
-double secondsBetween(const Table& whole, int fromLine, int toLine, const LogOptions& options) {
-    if (fromLine == toLine) {
-        return 0;
-    }
-    const std::vector<double> times =
-        table::rowTimes(whole, table::findTimeColumns(whole, options.timeColumn), options.time);
-    double seconds = 0;
-    for (std::size_t row = 0; row < times.size(); ++row) {
-        seconds +=
-            (whole.line(row) == toLine ? times[row] : 0) - (whole.line(row) == fromLine ? times[row] : 0);
-    }
-    return seconds;
-}
-
-} // namespace
 
 PlantColumns guessPlantColumns(const Table& table, PlantColumns chosen, const LogOptions& options) {
     if (!chosen.input.empty() && !chosen.output.empty()) {
@@ -72,8 +54,7 @@ PlantLog readPlantLog(const Table& table, const PlantColumns& columns, const Log
         Series series =
             readings.log.series(readings.column, inSi ? rows.numbers(readings.column, dim::measured)
                                                       : rows.writtenNumbers(readings.column));
-        const double shift = secondsBetween(table, output.log.table().line(0), rows.line(0), options);
-        std::ranges::for_each(series.times, [&](double& time) { time += shift; });
+        std::ranges::for_each(series.times, [&](double& time) { time -= output.log.start(); });
         return series;
     };
     return {.input = seriesOf(input, false),

@@ -9,6 +9,8 @@
 
 #include <cmath>
 #include <numeric>
+#include <set>
+#include <span>
 
 namespace joule {
 
@@ -74,16 +76,14 @@ std::vector<std::size_t> columnsOfNames(const Table& table) {
                                   table.option("sensor")));
 }
 
-Table rowsOfSensor(const Table& table, const std::string& sensor) {
+struct Sensor {
+    /// That holds its name.
+    std::size_t column = 0;
+    std::vector<std::size_t> rows{};
+};
+
+Sensor findSensor(const Table& table, const std::string& sensor) {
     const std::vector<std::size_t> columns = columnsOfNames(table);
-    if (sensor.empty()) {
-        for (const std::size_t column : columns) {
-            if (namesSensors(table.columns()[column]) && namesIn(table, column).size() > 1) {
-                refuseSensors(table, column);
-            }
-        }
-        return table;
-    }
     const std::string wanted = lowerCased(withoutPadding(sensor));
     for (const std::size_t column : columns) {
         std::vector<std::size_t> rows;
@@ -93,12 +93,47 @@ Table rowsOfSensor(const Table& table, const std::string& sensor) {
             }
         }
         if (!rows.empty()) {
-            return table.withRows(rows);
+            return {.column = column, .rows = std::move(rows)};
         }
     }
     table.refuse(fmt::format("has no sensor {}; it has {}", inQuotes(sensor),
                              columns.empty() ? "no column of sensors' names"
                                              : listed(namesIn(table, columns.front()))));
+}
+
+Table rowsOfSensor(const Table& table, const std::string& sensor) {
+    if (!sensor.empty()) {
+        return table.withRows(findSensor(table, sensor).rows);
+    }
+    for (const std::size_t column : columnsOfNames(table)) {
+        if (namesSensors(table.columns()[column]) && namesIn(table, column).size() > 1) {
+            refuseSensors(table, column);
+        }
+    }
+    return table;
+}
+
+/// Seconds from the table's oldest row to the sensor's. Of each other sensor only the oldest row is read,
+/// as an export may go through the same days, and the same clock change, once for each.
+double startOfSensor(const Table& table, const TimeColumns& time, const LogOptions& options,
+                     bool isNewestFirst) {
+    Sensor own = findSensor(table, options.sensor);
+    std::set<std::string> seen{"", lowerCased(table.cell(own.rows.front(), own.column))};
+    std::vector<std::size_t> rows;
+    for (std::size_t i = 0; i < table.rowCount(); ++i) {
+        const std::size_t row = isNewestFirst ? table.rowCount() - 1 - i : i;
+        if (!isMissing(table.cell(row, time.columns.front())) &&
+            seen.insert(lowerCased(table.cell(row, own.column))).second) {
+            rows.push_back(row);
+        }
+    }
+    const std::size_t others = rows.size();
+    if (isNewestFirst) {
+        std::ranges::reverse(own.rows);
+    }
+    rows.insert(rows.end(), own.rows.begin(), own.rows.end()); // they may settle whether the day comes first
+    const std::vector<double> times = rowTimes(table.withRows(rows), time, options.time);
+    return times[others] - std::ranges::min(std::span(times).first(others + 1));
 }
 
 } // namespace
@@ -117,6 +152,10 @@ Log::Log(const Table& whole, const LogOptions& options)
         times_ = rowTimes(table_, time_, options.time);
     }
     checkOrder();
+    if (!options.sensor.empty()) {
+        const double start = startOfSensor(whole, time_, options, forward < 0);
+        std::ranges::for_each(times_, [start](double& time) { time += start; });
+    }
 }
 
 void Log::checkOrder() const {

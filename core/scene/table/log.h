@@ -8,13 +8,14 @@
 
 namespace joule {
 
-/// The rows of one sensor, from the oldest to the newest, and their times.
+/// The rows of one sensor, from the oldest to the newest, and their times since the oldest row of any.
 class Log {
 public:
     /// Throws InputError with the file, the line and the cause.
     Log(const Table& whole, const LogOptions& options);
 
     const Table& table() const { return table_; }
+    double start() const { return times_.front(); }
     /// The columns that hold readings, as opposed to times, names and remarks.
     std::vector<std::size_t> valueColumns() const;
     /// The only one of them, or the only temperature where a temperature is needed. Refuses any doubt.

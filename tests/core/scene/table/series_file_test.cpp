@@ -284,6 +284,25 @@ private slots:
         QCOMPARE(load({"", hourlyWithGap, threeDays}).times.back(), 75 * 3600.0);
     }
 
+    void sensorsOfOneExportShareItsClock() {
+        // Each passes the night in which the clocks go forward.
+        std::vector<std::string> rows;
+        for (const char* hour : {"01", "03", "04"}) {
+            rows.push_back(fmt::format("sensor.garden,{0},2026-03-29 {0}:10\n", hour));
+        }
+        for (const char* hour : {"00", "01", "03"}) {
+            rows.push_back(fmt::format("sensor.hall,{0},2026-03-29 {0}:30\n", hour));
+        }
+        for (int order = 0; order < 2; ++order, std::ranges::reverse(rows)) {
+            const std::string text = fmt::format("entity_id,state,last_changed\n{}", fmt::join(rows, ""));
+            QCOMPARE(load({"", text, R"("sensor": "sensor.hall")"}).times, Numbers({0, 3600, 7200}));
+            QCOMPARE(load({"", text, R"("sensor": "sensor.garden")"}).times, Numbers({2400, 6000, 9600}));
+        }
+        QCOMPARE(
+            load({"", "sensor;value;time\nhall;20;5\nshed;1;35\nshed;2;95\n", R"("column": "shed")"}).times,
+            Numbers({30, 90}));
+    }
+
     void otherNumbersShowTheDecimalMark() {
         QCOMPARE(load({"", "time;load\n0;1.250\n1;12.000,5\n", anyColumn}, dim::power).values,
                  Numbers({1250, 12000.5}));
