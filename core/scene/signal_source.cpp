@@ -40,7 +40,8 @@ Signal::Source::Source(std::string object, std::string path, const Record& form,
         phase_ = sine.number("phase");
     }
     if (form.has("formula")) {
-        formula_ = std::make_shared<SceneFormula>(form.text("formula"), scene, FormulaScope::ofSignal());
+        formula_ = std::make_shared<SceneFormula>(
+            form.text("formula"), scene, FormulaScope::of(*findProperty(form.declared(), "formula")));
         channel_ = formula_->channels().empty() ? "" : form.text("formula");
     }
     if (series_.times.empty()) {

@@ -80,6 +80,9 @@ const Properties& axisAngleProperties() {
 ValueReader::ValueReader(std::string object, std::vector<Problem>& problems, Dimension measured)
     : object_(std::move(object)), problems_(problems), measured_(measured) {}
 
+ValueReader::ValueReader(std::string object, std::vector<Problem>& problems, Evaluate evaluate)
+    : object_(std::move(object)), problems_(problems), evaluate_(std::move(evaluate)) {}
+
 Value ValueReader::refuse(const std::string& path, const std::string& cause) {
     problems_.push_back({.object = object_, .property = path, .cause = cause});
     return {};
@@ -178,7 +181,9 @@ Value ValueReader::readFormula(const Property& property, const Value& value, con
     const std::string text(withoutPadding(value.text()));
     double number = value.number();
     try {
-        if (value.isText()) { // one over parameters is NaN until `workOutFormulas` meets it
+        if (evaluate_) {
+            number = evaluate_(text, property.dimension);
+        } else if (value.isText()) { // one over parameters is NaN until `workOutFormulas` meets it
             number = Formula(text).names().empty() ? evaluateFormula(text, {}) : std::nan("");
         }
     } catch (const InputError& error) {

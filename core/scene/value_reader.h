@@ -2,6 +2,7 @@
 
 #include "core/scene/schema.h"
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,10 @@ class ValueReader {
 public:
     /// `object` is the id for messages; without one the values are settings, which take no random factors.
     ValueReader(std::string object, std::vector<Problem>& problems, Dimension measured = dim::measured);
+
+    using Evaluate = std::function<double(const std::string& formula, Dimension dimension)>;
+    /// This one also works out each formula anew.
+    ValueReader(std::string object, std::vector<Problem>& problems, Evaluate evaluate);
 
     Value read(const Property& property, const Value& value, const std::string& path);
     /// The entries that are right. `owner` is what messages call the whole, such as "a ball".
@@ -38,7 +43,8 @@ private:
 
     std::string object_;
     std::vector<Problem>& problems_;
-    Dimension measured_;
+    Dimension measured_ = dim::measured;
+    Evaluate evaluate_;
 };
 
 /// The entries of a rotation in the form {axis, angle}.

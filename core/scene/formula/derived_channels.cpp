@@ -21,8 +21,9 @@ Probe DerivedChannels::probe(const Channel& channel) {
         std::optional<double> time{};
         double value = 0;
     };
-    const auto reading = std::make_shared<Reading>(Reading{
-        .formula = {scene_.objects[*channel.object].text("expression"), scene_, FormulaScope::ofSignal()}});
+    const auto reading =
+        std::make_shared<Reading>(Reading{.formula = {scene_.objects[*channel.object].text("expression"),
+                                                      scene_, FormulaScope::ofSignal(channel.dimension)}});
     const Probe read = [reading, &time = time_] {
         if (reading->time != time) {
             reading->formula.readChannels();

@@ -1,4 +1,5 @@
 #include "core/scene/formula/formula.h"
+#include "core/scene/formula/kelvins.h"
 #include "core/scene/formula/parameters.h"
 #include "core/scene/path.h"
 #include "core/scene/structure.h"
@@ -95,6 +96,15 @@ void renameParameter(Scene& scene, const std::string& name, const std::string& n
 
 void removeParameter(Scene& scene, const std::string& name) {
     const double value = getPath(scene, "parameters." + name).number();
+    if (isInKelvins(scene, name)) {
+        Scene without = scene;
+        Substitution{.name = name, .text = "0", .newPath = "parameters." + name}.apply(without);
+        if (without != scene) {
+            throw InputError(
+                "", "parameters." + name,
+                "is in kelvins, which a formula cannot hold; first change the formulas that use it");
+        }
+    }
     const std::string number = formatNumber(value);
     Substitution{.name = name, .text = value < 0 ? "(" + number + ")" : number, .newPath = ""}.apply(scene);
     setParameter(scene, name, {});

@@ -3,7 +3,6 @@
 #include "core/scene/formula/dependencies.h"
 #include "core/scene/formula/scene_formula.h"
 #include "core/scene/formula/tokens.h"
-#include "core/scene/structure.h"
 #include "core/scene/unit_dimension.h"
 #include "core/scene/value_reader.h"
 
@@ -11,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 
 namespace joule {
@@ -45,12 +45,9 @@ public:
                 continue;
             }
             const std::size_t before = problems.size();
-            try {
-                const Value checked = ValueReader(id, problems).read(property, workedOut(value), name);
-                record.set(name, problems.size() == before ? checked : value);
-            } catch (const InputError& error) {
-                problems.push_back({.object = id, .property = name, .cause = error.what()});
-            }
+            const Value checked = ValueReader(id, problems, std::bind_front(&Worker::evaluate, this))
+                                      .read(property, value, name);
+            record.set(name, problems.size() == before ? checked : value);
             for (std::size_t i = before; i < problems.size(); ++i) {
                 problems[i].line = line;
             }
@@ -58,19 +55,17 @@ public:
     }
 
 private:
-    Value workedOut(const Value& value) {
-        if (!isFormula(value)) {
-            return mapParts(value, [this](const Value& part) { return workedOut(part); });
-        }
-        auto known = known_.find(value.text());
+    double evaluate(const std::string& formula, Dimension dimension) {
+        const std::pair key(formula, dimension.name);
+        auto known = known_.find(key);
         if (known == known_.end()) {
-            known = known_.emplace(value.text(), evaluateFormula(value.text(), scene_)).first;
+            known = known_.emplace(key, evaluateFormula(formula, scene_, dimension)).first;
         }
-        return Value::spelled(known->second, value.text());
+        return known->second;
     }
 
     const Scene& scene_;
-    std::map<std::string, double> known_;
+    std::map<std::pair<std::string, std::string_view>, double> known_;
 };
 
 std::vector<Problem> workOutParameters(Scene& scene) {

@@ -1,5 +1,6 @@
 #include "core/scene/formula/scene_formula.h"
 
+#include "core/scene/formula/kelvins.h"
 #include "core/scene/formula/parameters.h"
 
 #include <fmt/format.h>
@@ -49,6 +50,9 @@ SceneFormula::SceneFormula(std::string_view text, const Scene& scene, const Form
             refuseName(formula_, name, scene, scope);
         }
     }
+    if (scope.dimension == dim::temperature || scope.dimension == dim::measured) {
+        offset_ = offsetToCelsius(text, scene);
+    }
 }
 
 void SceneFormula::checkChannels(const Scene& scene, const IdIndex& ids) const {
@@ -80,11 +84,11 @@ double SceneFormula::at(double variable) {
     for (const std::size_t slot : variableSlots_) {
         formula_.values()[slot] = variable;
     }
-    return formula_.evaluate();
+    return formula_.evaluate() + offset_;
 }
 
-double evaluateFormula(std::string_view text, const Scene& scene) {
-    const double value = SceneFormula(text, scene, {}).at(0);
+double evaluateFormula(std::string_view text, const Scene& scene, Dimension dimension) {
+    const double value = SceneFormula(text, scene, {.dimension = dimension}).at(0);
     if (!std::isfinite(value)) {
         throw InputError(fmt::format("{} {}", inQuotes(text),
                                      std::isnan(value)

@@ -15,13 +15,17 @@ struct FormulaScope {
     /// The names of the number that `SceneFormula::at` is given, such as `time`.
     std::vector<std::string> variable{};
     bool channels = false;
+    /// Of the result. A temperature that is worked out in kelvins comes in °C.
+    Dimension dimension = dim::none;
 
-    static FormulaScope ofSignal() { return {.variable = {"time"}, .channels = true}; }
+    static FormulaScope ofSignal(Dimension result) {
+        return {.variable = {"time"}, .channels = true, .dimension = result};
+    }
     /// A curve over a chart, whose horizontal axis is `x`.
     static FormulaScope ofTheory() { return {.variable = {"x", "time"}}; }
     /// Of a property for which `holdsFormula`.
     static FormulaScope of(const Property& property) {
-        return property.name == "theory" ? ofTheory() : ofSignal();
+        return property.name == "theory" ? ofTheory() : ofSignal(property.dimension);
     }
 };
 
@@ -49,9 +53,10 @@ private:
     std::vector<std::string> channels_;
     std::vector<std::size_t> channelSlots_;
     std::vector<Probe> probes_;
+    double offset_ = 0;
 };
 
 /// Of a formula over parameters alone. Throws InputError, also if it is no finite number.
-double evaluateFormula(std::string_view text, const Scene& scene);
+double evaluateFormula(std::string_view text, const Scene& scene, Dimension dimension = dim::none);
 
 } // namespace joule

@@ -27,7 +27,10 @@ Properties declareSignal(Dimension dimension) {
                 number("phase", dim::angle, "At time zero.").byDefault(0).shownIn("deg")},
                "mean + amplitude·sin(2πt/period + phase)"),
         channel("channel", "A wire from any channel."),
-        text("formula", "A wire that works out a formula over channels, parameters and `time`."),
+        {.name = "formula",
+         .kind = Kind::Text,
+         .dimension = dimension,
+         .help = "A wire that works out a formula over channels, parameters and `time`."},
     };
     const Properties modifiers{
         number("repeat", dim::time, "Starts again after this time; a wire just follows its channel.")

@@ -66,13 +66,11 @@ private:
                  ++number) {
                 name = property().name + std::to_string(number);
             }
-            // A parameter in kelvins would be read as a temperature.
+            // As a parameter, a difference in °F would be read as a temperature.
             const Dimension dimension = row().unit.dimension;
-            const bool isDifference = dimension == dim::temperatureDifference;
+            const bool keepsSpelling = !present.text().empty() && dimension != dim::temperatureDifference;
             setParameter(scene, name,
-                         isDifference             ? Value(present.number())
-                         : present.text().empty() ? Value(formatQuantity(present.number(), dimension, 15))
-                                                  : present);
+                         keepsSpelling ? present : Value(formatQuantity(present.number(), dimension, 15)));
             for (const std::string& id : draft().ids().empty() ? Document::Ids{""} : draft().ids()) {
                 setPath(scene, (id.empty() ? "" : id + ".") + row().path, "=" + name);
             }

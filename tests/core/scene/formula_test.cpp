@@ -109,6 +109,39 @@ private slots:
         CHECK_CONTAINS(refusal([&] { resolve(scene); }), "bob.mass: must be above 0, but \"=load\" is -1");
     }
 
+    void aTemperatureFromKelvinsIsInCelsius() {
+        const auto sceneWith = [](const std::string& formula) {
+            return sceneOf(
+                fmt::format(R"({{"id": "n", "type": "heat_node", "capacity": 1, "temperature": "={0}"}},
+                {{"id": "wired", "type": "outdoors", "temperature": {{"formula": "{0}"}}}},
+                {{"id": "stepped", "type": "outdoors", "temperature": {{"steps": [[0, "={0}"]]}}}},
+                {{"id": "shown", "type": "formula", "expression": "{0}", "unit": "K"}})",
+                            formula),
+                R"("parameters": {"hot": "300 K", "rise": "5 K", "warm": "68 °F", "base": 0,
+                                             "twice": "=2 * hot", "more": "=hot + 10"})");
+        };
+        const std::vector<std::pair<const char*, double>> cases{
+            {"hot", 26.85},      {"hot - rise", 21.85}, {"twice", 326.85},       {"20 - rise", 15},
+            {"warm + rise", 25}, {"base + rise", 5},    {"hot - 273.15", 26.85}, {"warm * twice / hot", 40}};
+        for (const auto& [formula, expected] : cases) {
+            Simulation simulation(sceneWith(formula));
+            for (const char* channel :
+                 {"n.temperature", "wired.temperature", "stepped.temperature", "shown.value"}) {
+                CHECK_NEAR(simulation.read(channel), expected, 1e-12);
+            }
+        }
+        for (const char* formula : {"hot + 10", "more"}) {
+            CHECK_CONTAINS(refusal([&] { sceneWith(formula); }), "can be in K or in °C");
+        }
+
+        Scene scene = sceneWith("hot");
+        setPath(scene, "parameters.hot", 310);
+        CHECK_NEAR(scene.find("n")->number("temperature"), 36.85, 1e-12);
+        setPath(scene, "wired.temperature.noise", "=rise");
+        QCOMPARE(getPath(scene, "wired.temperature.noise").number(), 5.0);
+        CHECK_CONTAINS(refusal([&] { removeParameter(scene, "hot"); }), "is in kelvins");
+    }
+
     void renamingKeepsFormulasRight() {
         Scene scene = pendulum();
         const double height = test::endValue(test::inLane(scene, "b"), "height.value");
