@@ -3,37 +3,13 @@
 #include "app/cli/log_arguments.h"
 #include "app/cli/open_scene.h"
 #include "core/lab/calibration/calibration_text.h"
-#include "core/scene/text.h"
+#include "core/lab/calibration/match.h"
 #include "core/scene/text_file.h"
 
 #include <algorithm>
 
 namespace joule::cli {
 namespace {
-
-/// CHANNEL=FILE:COLUMN. A file's name and a column's may both hold colons, so the file is the part that
-/// exists.
-CalibrationRequest::Match matchOf(const std::string& text, const Scene& scene, const Arguments& arguments) {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string::npos || equals + 1 == text.size()) {
-        throw InputError("", "--match", "needs CHANNEL=FILE:COLUMN, but is " + inQuotes(text));
-    }
-    const std::string source = text.substr(equals + 1);
-    std::error_code ignored;
-    std::size_t colon = source.find(':');
-    while (colon != std::string::npos &&
-           !std::filesystem::is_regular_file(source.substr(0, colon), ignored)) {
-        colon = source.find(':', colon + 1);
-    }
-    if (colon == std::string::npos && !std::filesystem::is_regular_file(source, ignored)) {
-        colon = source.rfind(':');
-    }
-    Value signal = typedLogOptions(arguments);
-    signal = signal.with("file", fileFromScene(scene, source.substr(0, colon)));
-    signal = signal.with("column", colon == std::string::npos ? Value() : Value(source.substr(colon + 1)));
-    signal = signal.with("time_column", arguments.has("--time") ? Value(arguments.text("--time")) : Value());
-    return {.channel = std::string(withoutPadding(text.substr(0, equals))), .signal = signal};
-}
 
 /// What the scene asks for, with each part that the options give in its place.
 CalibrationRequest requestOf(const Scene& scene, const Arguments& arguments) {
@@ -45,7 +21,9 @@ CalibrationRequest requestOf(const Scene& scene, const Arguments& arguments) {
         request.matches.clear();
     }
     for (const std::string& match : arguments.all("--match")) {
-        request.matches.push_back(matchOf(match, scene, arguments));
+        const Value time = arguments.has("--time") ? Value(arguments.text("--time")) : Value();
+        request.matches.push_back(
+            parseMatch(match, scene, Value(typedLogOptions(arguments)).with("time_column", time)));
     }
     request.holdBack = arguments.notNegative("--hold-back", dim::none).value_or(request.holdBack);
     if (request.holdBack > 0.9) {

@@ -1,6 +1,7 @@
 #include "editor/experiments/calibration_form.h"
 
 #include "core/lab/calibration/free_number.h"
+#include "core/lab/calibration/match.h"
 #include "core/lab/plots/plots.h"
 #include "core/lab/usual_channels.h"
 #include "editor/document/document.h"

@@ -173,13 +173,6 @@ void setCalibration(Scene& scene, const CalibrationRequest& request) {
                        {"hold_back", request.holdBack}});
 }
 
-std::string fileFromScene(const Scene& scene, const std::filesystem::path& file) {
-    namespace fs = std::filesystem;
-    const fs::path whole = fs::weakly_canonical(fs::current_path() / file);
-    return (scene.file.empty() ? whole : fs::proximate(whole, fs::absolute(scene.file).parent_path()))
-        .string();
-}
-
 std::optional<Calibration> calibrate(const Scene& scene, const CalibrationRequest& request,
                                      const Engines& engines, const ExperimentProgress& progress) {
     return experimentOn(scene, progress, [&](const Scene& lane, const Stage& stage) {

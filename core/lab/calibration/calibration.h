@@ -27,9 +27,6 @@ struct CalibrationRequest {
 CalibrationRequest calibrationOf(const Scene& scene);
 void setCalibration(Scene& scene, const CalibrationRequest& request);
 
-/// How a signal of the scene names a file that the user named from the working folder.
-std::string fileFromScene(const Scene& scene, const std::filesystem::path& file);
-
 struct Calibration {
     struct Estimate {
         std::string path{};
