@@ -7,7 +7,11 @@ namespace joule {
 namespace fs = std::filesystem;
 
 std::string fileFromScene(const Scene& scene, const fs::path& file) {
-    const fs::path whole = fs::weakly_canonical(fs::current_path() / file);
+    std::error_code error;
+    const fs::path whole = fs::weakly_canonical(fs::current_path() / file, error);
+    if (error) {
+        throw InputError("cannot be read: " + error.message()).inFile(file.string());
+    }
     return (scene.file.empty() ? whole : fs::proximate(whole, fs::absolute(scene.file).parent_path()))
         .string();
 }

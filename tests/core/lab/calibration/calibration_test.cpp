@@ -187,6 +187,15 @@ private slots:
         CHECK_CONTAINS(test::runCli(desk.folder, {"calibrate", "out/found.joule", "--data", "log.csv"}).err,
                        "overwrite");
     }
+
+    void aMatchWithAnUnreadablePathIsBadInput() {
+        const Swing desk(46);
+        const test::CliResult result =
+            test::runCli(desk.folder, {"calibrate", "scene.joule", "--free", "b.mass", "--match",
+                                       "b.speed=" + QString(300, 'a')});
+        QCOMPARE(result.status, 2);
+        CHECK_CONTAINS(result.err, "cannot be read");
+    }
 };
 
 QTEST_GUILESS_MAIN(CalibrationTest)
