@@ -15,6 +15,7 @@ void tryInput(std::string_view bytes) {
         joule::parseScene(R"({"joule": 1, "objects": [{"id": "b", "type": "ball", "radius": 1}]})");
     joule::Model model{.scene = &scene};
     model.bodies.resize(1);
+    model.start.resize(1);
     model.firstBody = {0};
     const auto trajectory = joule::replay::readTrajectory(model, "/proc/self/fd/" + std::to_string(file));
     for (const auto& [body, columns] : trajectory.bodies) {
