@@ -108,6 +108,18 @@ std::vector<Record> chosenPlots(const Arguments& arguments, const Scene& scene) 
     return plots;
 }
 
+void printReadouts(const std::vector<Chart>& charts, const Arguments& arguments) {
+    std::ranges::for_each(charts, [](const Chart& chart) { print(readoutText(chart)); });
+    if (arguments.has("--range") &&
+        std::ranges::all_of(charts, [](const Chart& chart) { return chart.readouts.empty(); })) {
+        warn(fmt::format("--range: no curve has two points in {}, so nothing was measured",
+                         inQuotes(arguments.text("--range"))));
+    }
+    if (arguments.has("--fit") && arguments.has("--spectrum")) {
+        warn("--fit: a spectrum is not fitted; leave out --spectrum to fit the curves");
+    }
+}
+
 Exit plot(const Arguments& arguments, Plugins& plugins) {
     const std::filesystem::path file = arguments.text("--out");
     if (!QStringList{".png", ".svg", ".pdf"}.contains(QString::fromStdString(file.extension().string()),
@@ -136,7 +148,7 @@ Exit plot(const Arguments& arguments, Plugins& plugins) {
     if (runs.exit() != Exit::BadInput) {
         const std::vector<Chart> charts = plots.charts(runs);
         pictures->saveCharts(charts, file, size, arguments.has("--dark"));
-        std::ranges::for_each(charts, [](const Chart& chart) { print(readoutText(chart)); });
+        printReadouts(charts, arguments);
         if (arguments.has("--data")) {
             writeAtomically(arguments.text("--data"), recordedCsv(runs.sources));
         }

@@ -95,6 +95,15 @@ private slots:
         QVERIFY(bytesOf("b.csv").starts_with("time (s),bob.position.y (m)\n0,-1\n0.01,-1\n"));
     }
 
+    void saysWhatItHasNotMeasured() {
+        const QString plot = "plot spring.joule --probe bob.position.y --out c.svg --fit line ";
+        const test::CliResult fitted = run(plot + "--range 0..1");
+        CHECK_CONTAINS(fitted.out, "fitted as");
+        QCOMPARE(fitted.err, "");
+        CHECK_CONTAINS(run(plot + "--range 500..600").err, "nothing was measured");
+        CHECK_CONTAINS(run(plot + "--spectrum").err, "a spectrum is not fitted");
+    }
+
     void refusesMistakesBeforeRunning_data() {
         QTest::addColumn<QString>("line");
         QTest::addColumn<QString>("cause");
