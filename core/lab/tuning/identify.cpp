@@ -17,7 +17,7 @@ namespace {
 /// What both tests need to know: they move the output between `rest` ± `amplitude`.
 struct Plan {
     Plan(const LoopAnalysis& analysis, const TuningRequest& request, const Engines& available)
-        : loop(analysis), engines(available), dt(loop.atRest.settings.number("dt")),
+        : loop(analysis), engines(available), start(loop.atRest), dt(loop.atRest.settings.number("dt")),
           rest(request.output.value_or(loop.output)) {
         const auto [min, max] = loop.limits;
         if (!(rest > min && rest < max)) {
@@ -38,7 +38,7 @@ struct Plan {
     double roomAt(double output) const {
         return std::min(output - loop.limits.low, loop.limits.high - output);
     }
-    Scene heldAt(double output) const { return joule::loop::heldAt(loop.atRest, loop.controller, output); }
+    Scene heldAt(double output) const { return joule::loop::heldAt(start, loop.controller, output); }
 
     [[noreturn]] void giveUp(const std::string& cause) const {
         throw InputError(loop.controller, "", "cannot be tuned: " + cause);
@@ -46,6 +46,7 @@ struct Plan {
 
     const LoopAnalysis& loop;
     const Engines& engines;
+    Scene start;
     double dt;
     double rest;
     double amplitude = 0;
@@ -87,6 +88,27 @@ private:
     Probe output_;
     std::int64_t steps_ = 0;
 };
+
+/// The scene once it has settled at the plan's output; as it is if it never does. The way there would
+/// otherwise show in the answer of a plant that is not linear.
+Scene settledScene(const Plan& plan, const Stage& stage) {
+    Simulation held(plan.heldAt(plan.rest), plan.engines);
+    const Probe reading = held.probe(plan.loop.controller + ".measurement");
+    const double first = reading();
+    ReactionCurve way{.interval = plan.dt};
+    for (std::size_t nextLook = 64; way.duration() < plan.timeLimit;) {
+        stage.report(way.duration() / plan.timeLimit);
+        held.advanceTo(held.startTime() + way.duration() + plan.dt);
+        way.means.push_back(reading() - first);
+        if (way.means.size() == nextLook) {
+            if (way.hasSettled()) {
+                return held.saveState();
+            }
+            nextLook += nextLook / 4;
+        }
+    }
+    return plan.start;
+}
 
 ReactionCurve stepTest(const Plan& plan, const Stage& stage) {
     // Means over a whole sample, whose stairs would otherwise pass for the slope.
@@ -230,12 +252,15 @@ void compareGains(PlantTest& test, const Plan& plan, const Stage& stage, std::ve
 }
 
 /// Gives the reason if the rules do not hold for this plant.
-std::string findModel(PlantTest& test, const Plan& plan, TuningTest kind, const Stage& stage,
+std::string findModel(PlantTest& test, Plan plan, TuningTest kind, const Stage& stage,
                       std::vector<std::string>& notes) {
     if (plan.loop.response && plantIsUnstable(*plan.loop.response)) {
         return "without feedback the plant runs away";
     }
-    const ReactionCurve curve = stepTest(plan, stage.part(0, 0.3));
+    if (plan.rest != plan.loop.output) {
+        plan.start = settledScene(plan, stage.part(0, 0.1));
+    }
+    const ReactionCurve curve = stepTest(plan, stage.part(0.1, 0.2));
     const std::string span = readable(curve.duration(), "s");
     if (isSilent(curve)) {
         plan.giveUp(fmt::format("its measurement did not answer a step of {:.3g} from {:.3g} within {}",

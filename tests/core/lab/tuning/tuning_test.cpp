@@ -103,7 +103,11 @@ private slots:
         CHECK_NEAR(result.plant.output / level, 1, 0.01);
         CHECK_NEAR(result.plant.model->gain() * 0.1 * level / (settled(1.1) - settled(1)), 1, 0.02);
         CHECK_CONTAINS(result.notes.back(), "gain changes much");
-        QVERIFY(tune(scene, {.output = 0.35})->plant.model->gain() < result.plant.model->gain() / 5);
+
+        const std::optional<PlantModel> wideOpen = tune(scene, {.output = 0.35}).value().plant.model;
+        QVERIFY(wideOpen.has_value());
+        QVERIFY(wideOpen->gain() < result.plant.model->gain() / 5);
+        CHECK_NEAR(wideOpen->gain() * 0.035 / (settled(0.385 / level) - settled(0.35 / level)), 1, 0.02);
     }
 
     void onlyABetterTuningIsRecommended() {
