@@ -91,29 +91,30 @@ void Neighbours::place(SolidIndex body, double step) {
     }
 }
 
-bool Neighbours::widen(SolidIndex body, double step) {
+bool Neighbours::hasLeft(SolidIndex body) const {
     if (!any_) {
         return false;
     }
     const Solid& solid = stage_.solids[body];
-    Reach& reach = reaches_[body];
-    const double way = glm::distance(solid.state.position, reach.centre);
-    bool isWithin = way <= reach.distance;
+    bool isWithin = glm::distance(solid.state.position, reaches_[body].centre) <= reaches_[body].distance;
     const std::uint32_t end = stage_.firstFixture[body + 1];
     for (std::uint32_t k = stage_.firstFixture[body]; isWithin && !solid.still && k < end; ++k) {
         isWithin = holds(rooms_[k], boundsOf(solid, k));
     }
-    if (isWithin) {
-        return false;
-    }
+    return !isWithin;
+}
+
+void Neighbours::widen(SolidIndex body, double step) {
+    const Solid& solid = stage_.solids[body];
+    Reach& reach = reaches_[body];
+    const double way = glm::distance(solid.state.position, reach.centre);
     const double more = std::max(way, glm::length(solid.state.velocity) * step) +
                         std::min(solid.rimSpeed() * step, solid.radius);
     reach.distance += more;
-    for (std::uint32_t k = stage_.firstFixture[body]; k < end; ++k) {
+    for (std::uint32_t k = stage_.firstFixture[body]; k < stage_.firstFixture[body + 1]; ++k) {
         rooms_[k] = grown(rooms_[k], more);
     }
     place(body, step);
-    return true;
 }
 
 bool Neighbours::isNear(const Pair& pair) const {

@@ -17,8 +17,9 @@ public:
     explicit Neighbours(Stage& stage);
 
     void reserve(std::span<const SolidIndex> bodies, double step);
-    /// If a body has ended its step outside its room, widens that and returns true.
-    bool widen(SolidIndex body, double step);
+    /// Whether a body has ended its step outside its room.
+    bool hasLeft(SolidIndex body) const;
+    void widen(SolidIndex body, double step);
     /// Brings the pairs up to date with the rooms. It moves them in memory.
     void update();
 

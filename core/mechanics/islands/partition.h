@@ -15,6 +15,8 @@ public:
     /// In the order of their first bodies. Their pairs are valid until the neighbours are next updated.
     std::span<Island> islands() { return islands_; }
     std::span<const Island> islands() const { return islands_; }
+    /// Of all islands.
+    std::span<const SolidIndex> bodies() const { return bodies_; }
     /// Of a body that was awake at the last `build`.
     std::uint32_t islandOf(SolidIndex body) const { return islandOf_[body]; }
 

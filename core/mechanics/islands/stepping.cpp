@@ -153,7 +153,7 @@ void Stepping::move(contact::Stepper& stepper, Island& island, double time, doub
         return;
     }
     choose(island, time);
-    for (std::size_t i = 0; i < island.pairs.size(); ++i) {
+    forEachIndex(island.pairs.size(), [&](std::size_t i) {
         if (const Pair& next = *island.pairs[std::min(i + 48, island.pairs.size() - 1)]; next.contact) {
             __builtin_prefetch(&next.contact->meanNormal);
         }
@@ -165,7 +165,7 @@ void Stepping::move(contact::Stepper& stepper, Island& island, double time, doub
             pair->contact->meanNormal = pair->contact->meanFriction = Vec3(0);
         }
         pair->isCurrent = pair->isCurrent && record.method == SolvedBy::Contact;
-    }
+    });
     record.advanced = island.bodies.size();
     record.residuals.clear();
     double done = 0;
@@ -225,10 +225,15 @@ bool Stepping::isMissed(const Pair& pair) const {
 /// Widens the rooms that bodies have left. If that shows a meeting that was missed, takes the step back for
 /// the islands concerned and returns true.
 bool Stepping::findMisses(double step) {
+    const std::span<const SolidIndex> awake = sleep_.awake();
+    forEachIndex(awake.size(),
+                 [&](std::size_t i) { hasEscaped_[awake[i]] = neighbours_.hasLeft(awake[i]) ? 1 : 0; });
     bool any = false;
-    for (const SolidIndex body : sleep_.awake()) {
-        hasEscaped_[body] = neighbours_.widen(body, step) ? 1 : 0;
-        any = any || hasEscaped_[body] != 0;
+    for (const SolidIndex body : awake) {
+        if (hasEscaped_[body] != 0) {
+            neighbours_.widen(body, step);
+            any = true;
+        }
     }
     if (!any) {
         return false;
@@ -303,9 +308,10 @@ void Stepping::commit(double step) {
         if (record.method == SolvedBy::Contact && stage_.settings.sleep) {
             sleep_.settle(island, record.outcome.isSupported, step);
         }
-        std::ranges::for_each(island.bodies,
-                              [&](SolidIndex body) { world.states[body] = stage_.solids[body].state; });
     }
+    const std::span<const SolidIndex> moved = partition_.bodies();
+    forEachIndex(moved.size(),
+                 [&](std::size_t i) { world.states[moved[i]] = stage_.solids[moved[i]].state; });
     const std::size_t firstWall = stage_.model.bodies.size() + 1 + stage_.model.grounds.size();
     for (std::size_t i = 0; firstWall < stage_.solids.size() && i < neighbours_.pairs.size(); ++i) {
         if (const Pair& pair = neighbours_.pairs[i]; pair.a >= firstWall && pair.contact) {

@@ -125,10 +125,10 @@ private:
     /// Round batches are done so soon that they would wait on memory.
     [[gnu::always_inline]] static void prefetchAfter(const Batch<Own>& batch) {
         if constexpr (Own == Kind::Round) {
+            const void* later = &batch + 2 * mostAbreast;
 #pragma GCC unroll 13
             for (std::size_t offset = 0; offset < sizeof batch; offset += 64) {
-                __builtin_prefetch(static_cast<const char*>(static_cast<const void*>(&batch)) +
-                                   2 * mostAbreast * sizeof batch + offset);
+                __builtin_prefetch(static_cast<const char*>(later) + offset);
             }
         }
     }

@@ -1,6 +1,7 @@
 #include "core/mechanics/contact/solver/solver.h"
 
 #include "core/mechanics/contact/constants.h"
+#include "core/mechanics/parallel.h"
 #include "core/mechanics/world.h"
 
 #include <algorithm>
@@ -57,11 +58,10 @@ void Solver::sortStops(double speed) {
 /// Moves the velocities and the rows' impulses on by this share of their last change.
 void Solver::goOn(double momentum, Carrier* carrier) {
     lastVelocities_.resize(bodies.velocities.size());
-    onWidest([now = bodies.velocities.data(), last = std::span(lastVelocities_), momentum] {
-        for (std::size_t slot = 1; slot < last.size(); ++slot) {
-            now[slot].add(now[slot] - std::exchange(last[slot], now[slot]), momentum);
-        }
-    });
+    forEachIndex(lastVelocities_.size() - 1,
+                 [now = &bodies.velocities[1], last = &lastVelocities_[1], momentum](std::size_t i) {
+                     now[i].add(now[i] - std::exchange(last[i], now[i]), momentum);
+                 });
     const auto extrapolate = [momentum](SolverRow& row) {
         row.impulse += momentum * (row.impulse - std::exchange(row.last, row.impulse));
     };
