@@ -45,7 +45,7 @@ inline constexpr double largestSpringPhase = 1.8;
 /// Likewise the share of a velocity that dampers may take, which is stable up to 1.
 inline constexpr double largestDamping = 0.9;
 /// Of the longest slice that is stable, where the fastest mode of the springs is known closely.
-inline constexpr double stableShare = 0.95;
+inline constexpr double stableShare = 0.97;
 /// Radians of the trembling of taut links, whose frequency is only estimated.
 inline constexpr double largestTremble = 1.6;
 /// Likewise where they close several loops: once a net trembles, its nearly dependent rows jam.
@@ -75,8 +75,8 @@ inline constexpr double largestPush = 0.2;
 inline constexpr double flushness = 2e-3;
 /// In a link's sizes: how near the end of a slice has to land on its rows, in τ.
 inline constexpr double linkShare = 5e-3;
-/// So many times that, beside contacts that have not converged.
-inline constexpr double mostLinkSlack = 5;
+/// Or this share of the slop, beside contacts.
+inline constexpr double linkSlopShare = 0.6;
 /// The square of how far the centre of pressure of a contact that sticks may lag, over the load's spread.
 inline constexpr double stickyCentre = 0.25;
 /// In a slice with impacts a force is believed up to so many times the last one and the island's weight.

@@ -71,7 +71,7 @@ private:
     bool mayStrike(const Contact& contact, std::size_t most, double slowest) const;
     void search(const Pair& pair, double from, double& time) const;
     void findRooms(Contact& contact, std::size_t most, double slowest, double from, double time) const;
-    void foresee(const Pair& pair, double from) const;
+    bool foresee(const Pair& pair, double from) const;
     void foresee(LinkData& link);
     void foreseeAll();
     void schedule(Pair* pair, double time, double speed);
@@ -94,6 +94,7 @@ private:
     std::vector<Event> events_;
     std::uint32_t scheduled_ = 0;
     std::vector<std::uint8_t> isDue_;
+    std::vector<std::uint8_t> hasMoved_;
     std::vector<Blow> blows_;
     double error_ = 0;
     /// By a body's place in the island.

@@ -205,12 +205,10 @@ Slice::Result Slice::take(double time, double length, double usual, bool isFirst
     kicks_.resize(work_.size());
     firstKick();
     Result result{.linkError = fly(false)};
-    // Links are aimed no better than the contacts beside them have been solved.
-    const double enough =
-        work_.links.empty() || work_.touching.empty()
-            ? 1
-            : std::clamp(work_.residual * length / (work_.tolerances.link * work_.links[0]->size), 1.0,
-                         mostLinkSlack);
+    // Beside contacts, links need not be aimed far better than those may overlap.
+    const double enough = work_.touching.empty()
+                              ? 1
+                              : std::max(linkSlopShare * work_.tolerances.slop / work_.tolerances.link, 1.0);
     for (double last = infinity; result.linkError > enough && result.linkError < last / 2;) {
         last = result.linkError;
         Goal finer = work_.goal;

@@ -132,8 +132,8 @@ inline void Impacts::findRooms(Contact& contact, std::size_t most, double slowes
     }
 }
 
-/// The pair's points are those at `from`.
-void Impacts::foresee(const Pair& pair, double from) const {
+/// The pair's points are those at `from`. True if it has taken those of a later time.
+bool Impacts::foresee(const Pair& pair, double from) const {
     Contact& contact = *pair.contact;
     contact.impactTime = infinity;
     contact.startDepth = from > 0 ? contact.startDepth : std::max(-contact.smallestGap, 0.0);
@@ -166,7 +166,9 @@ void Impacts::foresee(const Pair& pair, double from) const {
         }
         contact.settled = contact.settled && time == 0;
         look(4, time, true);
+        return time > from;
     }
+    return false;
 }
 
 void Impacts::foresee(LinkData& link) {
@@ -196,13 +198,14 @@ void Impacts::foreseeAll() {
     events_.clear();
     const std::span<Pair* const> near = work_.near;
     isDue_.resize(near.size());
+    hasMoved_.resize(near.size());
     forEachIndex(near.size(), [&](std::size_t i) {
         work_.prefetch<1>(near[std::min(i + 3 * prefetchLead, near.size() - 1)]);
         work_.prefetch(*near[std::min(i + prefetchLead, near.size() - 1)]);
-        foresee(*near[i], 0);
+        hasMoved_[i] = foresee(*near[i], 0) ? 1 : 0;
         isDue_[i] = near[i]->contact->impactTime < infinity ? 1 : 0;
     });
-    if (work_.stage->hasEdges) {
+    if (work_.stage->hasEdges && std::ranges::count(hasMoved_, 1) > 0) {
         touches_.burySeams();
     }
     for (std::size_t i = 0; i < near.size(); ++i) {

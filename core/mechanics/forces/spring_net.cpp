@@ -129,32 +129,44 @@ void SpringNet::evaluate(std::span<const BodyState> states) {
 // spring's two ends allow. That is half the sum of the springs in a cloth, and a third in a jelly.
 double SpringNet::longestStep(double step, double (*stableStep)(const FastestMode&)) {
     sums_.assign(nodes_.size(), Sums{});
-    for (const Quad& quad : quads_) {
-        for (std::size_t i = 0; i < lanes; ++i) {
-            const Vec3 offset = narrow(nodes_[quad.to[i]].position - nodes_[quad.from[i]].position);
-            const double inverse = 1 / (glm::length(offset) + 1e-100);
-            const double stiff = quad.stiffness[i] * square(step / 2);
-            const double along = stiff + quad.damping[i] * step;
+    onWidest([&] {
+        for (const Quad& quad : quads_) {
+            std::array<Wide, lanes> offsets;
+#pragma GCC unroll 4
+            for (std::size_t i = 0; i < lanes; ++i) {
+                offsets[i] = nodes_[quad.to[i]].position - nodes_[quad.from[i]].position;
+            }
+            const Wide squared = sumsOf(offsets[0] * offsets[0], offsets[1] * offsets[1],
+                                        offsets[2] * offsets[2], offsets[3] * offsets[3]);
+            const Wide inverse = squared > 0 ? 1 / root(squared) : Wide{};
+            const Wide stiff = quad.stiffness * square(step / 2);
+            const Wide along = stiff + quad.damping * step;
             // A tension T resists motion across the spring like a stiffness of T/length.
-            const double across =
-                inverse < 1e50 ? stiff * std::max(1 - quad.restLength[i] * inverse, 0.0) : along;
-            const Mat3 matrix =
-                Mat3(across) + glm::outerProduct(offset, offset * ((along - across) * square(inverse)));
-            for (Sums* sums : {&sums_[quad.from[i]], &sums_[quad.to[i]]}) {
-                sums->stiffness += quad.stiffness[i];
-                sums->damping += quad.damping[i];
-                sums->matrix += matrix;
+            const Wide across = squared > 0 ? stiff * larger(1 - quad.restLength * inverse, Wide{}) : along;
+            const Wide weight = (along - across) * inverse * inverse;
+#pragma GCC unroll 4
+            for (std::size_t i = 0; i < lanes; ++i) {
+                const Wide scaled = offsets[i] * weight[i];
+                const Wide diagonal =
+                    scaled * offsets[i] + Wide{across[i], across[i], across[i], quad.stiffness[i]};
+                const Wide rest = scaled * __builtin_shufflevector(offsets[i], offsets[i], 1, 2, 0, 3) +
+                                  Wide{0, 0, 0, quad.damping[i]};
+                for (Sums* sums : {&sums_[quad.from[i]], &sums_[quad.to[i]]}) {
+                    sums->diagonal += diagonal;
+                    sums->rest += rest;
+                }
             }
         }
-    }
+    });
     for (std::size_t node = 0; node < sums_.size(); ++node) {
-        Sums& sums = sums_[node];
-        const double inLine = sums.stiffness * square(step / 2) + sums.damping * step;
+        auto& [d, r] = sums_[node];
+        const Mat3 matrix(d[0], r[0], r[2], r[0], d[1], r[1], r[2], r[1], d[2]);
+        const double inLine = d[3] * square(step / 2) + r[3] * step;
         const double share = node < model_.bodies.size() && inLine > 0
-                                 ? model_.bodies[node].inverseMass * largestEigenvalue(sums.matrix) / inLine
+                                 ? model_.bodies[node].inverseMass * largestEigenvalue(matrix) / inLine
                                  : 0;
-        sums.stiffness *= share;
-        sums.damping *= share;
+        d *= share;
+        r *= share;
     }
     double longest = infinity;
     FastestMode fastest;
@@ -162,7 +174,7 @@ double SpringNet::longestStep(double step, double (*stableStep)(const FastestMod
         for (std::size_t i = 0; i < lanes; ++i) {
             const Sums& from = sums_[quad.from[i]];
             const Sums& to = sums_[quad.to[i]];
-            const FastestMode mode{from.stiffness + to.stiffness, from.damping + to.damping};
+            const FastestMode mode{from.diagonal[3] + to.diagonal[3], from.rest[3] + to.rest[3]};
             if (mode.squaredFrequency > fastest.squaredFrequency || mode.dampingRate > fastest.dampingRate) {
                 const double own = stableStep(mode);
                 fastest = own < longest ? mode : fastest;

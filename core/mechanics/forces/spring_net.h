@@ -63,12 +63,11 @@ private:
         Anchor anchor{};
         BodyIndex other = noBody;
     };
-    /// The sums of the springs at a node.
-    struct Sums {
-        double stiffness = 0;
-        double damping = 0;
-        /// Of (step/2)²·stiffness + step·damping.
-        Mat3 matrix{0};
+    /// Of the springs at a node: the matrix of (step/2)²·stiffness + step·damping, and the plain sums.
+    struct alignas(32) Sums {
+        /// xx, yy, zz and the stiffness; then xy, yz, zx and the damping.
+        Wide diagonal{};
+        Wide rest{};
     };
 
     void addForces(std::span<const Quad> quads, Wide& potential);
