@@ -7,48 +7,17 @@
 #include "core/lab/heat/heat_text.h"
 #include "core/math/random.h"
 #include "core/scene/dates.h"
-#include "core/scene/json.h"
-#include "tests/support/testing.h"
+#include "tests/core/heat/one_room.h"
 
 #include <cmath>
 
 using namespace joule;
+using namespace joule::test::one_room;
 
 namespace {
 
-constexpr double hour = 3600;
-constexpr double day = 24 * hour;
-
-using Changes = std::vector<std::pair<const char*, const char*>>;
-
-Scene changed(Scene scene, const Changes& changes) {
-    for (const auto& [path, value] : changes) {
-        setPath(scene, path, parseTypedValue(value));
-    }
-    return scene;
-}
-
-/// 50 m³ and 85 m², so 42.5 W/K to an outdoors at 0 °C; then more objects, and changes by path.
-Scene roomWith(const std::string& objects, const Changes& changes = {}) {
-    return changed(test::sceneOf(R"({"id": "out", "type": "outdoors"},
-        {"id": "room", "type": "room", "size": [4, 2.5, 5], "position": [0, 1.25, 0], "construction": {"u_value": 0.5}},)" +
-                                     objects,
-                                 R"("duration": "3 d", "dt": "1 h")"),
-                   changes);
-}
-
-std::string refusalOf(const Scene& scene) {
-    return test::refusal([&] { Simulation run(scene); });
-}
-
-const std::string ideal = R"({"id": "plant", "type": "ideal_load", "room": "room", "heat_below": 20})";
 const std::string window = R"({"id": "window", "type": "window", "room": "room", "width": 2, "height": 1})";
 const std::string sun = R"({"id": "sun", "type": "sun", "latitude": "50 deg", "day": 172})";
-const std::string radiator =
-    R"({"id": "radiator", "type": "radiator", "room": "room", "kind": "water", "boiler": "source"})";
-const std::string boiler = R"({"id": "source", "type": "boiler"},)" + radiator;
-const std::string pump = R"({"id": "source", "type": "heat_pump", "price": 0.3},)" + radiator;
-const std::string floorPipes = R"({"id": "pipes", "type": "underfloor_heating", "room": "room"})";
 const std::string wing = R"({"id": "wing", "type": "room", "size": [2, 2.5, 2], "position": [3, 1.25, 1.5],
     "construction": {"u_value": 0.5}, "part_of": "room"})";
 const std::string neighbour =
@@ -80,7 +49,7 @@ HeatSummary summaryOf(std::string_view example, std::string_view lane) {
 
 } // namespace
 
-/// The detailed balance, plant, and where the heat goes.
+/// The detailed balance, and where the heat goes.
 class HouseTest : public QObject {
     Q_OBJECT
 
@@ -253,77 +222,6 @@ private slots:
     void airChangesFollowASignal() {
         const Scene scene = roomWith(ideal, {{"room.air_changes", R"({"points": [[0, 0], ["3 d", 2]]})"}});
         CHECK_NEAR(test::endValue(scene, "room.energy_air"), 20 * 60300.0 * 72, 10);
-    }
-
-    void waterGivesNoMoreThanItsFlowCarries() {
-        Simulation run(roomWith(boiler, {{"radiator.power", "850"}}));
-        CHECK_NEAR(run.read("radiator.intake"), 85 * 55, 1e-6);
-        CHECK_NEAR(run.read("radiator.return_temperature"), 20, 1e-9);
-        run.advanceTo(3 * day);
-        CHECK_NEAR(run.read("source.return_temperature"), 65, 1e-5);
-    }
-
-    void aCondensingBoilerGainsFromCoolWater() {
-        const auto efficiency = [](const char* supply) {
-            Simulation run(
-                roomWith(boiler, {{"source.condensing", "true"}, {"source.supply_temperature", supply}}));
-            run.advanceTo(2 * day);
-            const double heat = run.read("source.energy");
-            const double fuel = run.read("source.fuel_energy");
-            run.advanceTo(3 * day);
-            return (run.read("source.energy") - heat) / (run.read("source.fuel_energy") - fuel);
-        };
-        CHECK_NEAR(efficiency("34.5"), 1.06, 0.003);
-        CHECK_NEAR(efficiency("75"), 0.954, 0.003);
-        CHECK_CONTAINS(refusalOf(roomWith(boiler, {{"source.fuel", "oil"}, {"source.efficiency", "1.1"}})),
-                       "cannot be above 1.06");
-    }
-
-    void pricesAreSignalsByEitherHeatingValue() {
-        Simulation run(roomWith(boiler, {{"source.price", R"({"steps": [[0, 0], ["1 d", 0.1]]})"},
-                                         {"source.priced_by", "higher"}}));
-        run.advanceTo(day);
-        const double unpaid = run.read("source.fuel_kwh");
-        run.advanceTo(2 * day);
-        CHECK_NEAR(run.read("source.cost"), 0.111 * (run.read("source.fuel_kwh") - unpaid), 1e-9);
-    }
-
-    void aHeatPumpsBackupMakesUpTheRest() {
-        Simulation run(roomWith(pump, {{"source.power", "200"}, {"source.backup_power", "2000"}}));
-        run.advanceTo(day);
-        const double backup = run.read("source.energy") - 200 * day;
-        CHECK_NEAR(run.read("source.backup_energy"), backup, 1e-6 * backup);
-        CHECK_NEAR(run.read("source.electricity"), backup + 200 * day / (0.45 * 318.15 / 45), 1e-4 * backup);
-        CHECK_NEAR(run.read("source.cost"), 0.3 * run.read("source.electricity_kwh"), 1e-9);
-        CHECK_NEAR(run.read("energy.supplied"), run.read("source.electricity"), 1e-3);
-        CHECK_NEAR(test::endValue(roomWith(pump, {{"source.power", "200"}}), "room.temperature"), 200 / 42.5,
-                   1e-5);
-    }
-
-    void aThermostaticValveSettlesWithinItsBand() {
-        Simulation run(roomWith(boiler, {{"radiator.power", "1200"},
-                                         {"radiator.valve_setpoint", "20"},
-                                         {"room.construction.preset", "solid_brick"},
-                                         {"out.temperature", "14"}}));
-        run.advanceTo(10 * day);
-        const double air = run.read("room.temperature");
-        QVERIFY(air > 19 && air < 21);
-        CHECK_NEAR(run.read("radiator.level"), (21 - air) / 2, 0.01);
-    }
-
-    void aHeatedFloorGivesItsDesignOutput() {
-        const char* slab = R"({"layers": [{"material": "concrete", "thickness": 0.1},
-            {"thickness": 1, "conductivity": 1e-6, "density": 0, "specific_heat": 0}]})";
-        Simulation run(
-            roomWith(floorPipes + "," + ideal, {{"room.faces.floor", slab}, {"plant.cool_above", "20"}}));
-        run.advanceTo(3 * day);
-        const double intake = run.read("pipes.intake");
-        CHECK_NEAR(intake, run.read("room.design_output"), 0.1);
-        CHECK_NEAR(run.read("pipes.return_temperature"), 35 - intake / (200 * 4182 / hour), 1e-9);
-        QVERIFY(intake > 50 * 20 && intake < 80 * 20);
-        CHECK_CONTAINS(refusalOf(roomWith(floorPipes)), "needs a floor with layers");
-        CHECK_CONTAINS(refusalOf(roomWith(floorPipes, {{"room.faces.floor", slab}, {"pipes.depth", "2"}})),
-                       "1.1 m thick");
     }
 
     void anLIsOneRoom() {
